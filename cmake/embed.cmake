@@ -1,0 +1,11 @@
+# yoke_embed(TARGET FILE...): lets TARGET's sources `#include "NAME.inc"` to get FILE's text as a string literal.
+function(yoke_embed target)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+  foreach(file IN LISTS ARGN)
+    get_filename_component(name ${file} NAME)
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()

@@ -1,0 +1,27 @@
+# How Yoke's own targets are declared.
+
+# Strict warnings for one of our targets. They are private, so users do not inherit them.
+function(yoke_strict target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wnon-virtual-dtor -Woverloaded-virtual
+    -Wimplicit-fallthrough -Wformat=2
+    -Wno-missing-field-initializers # options are designated initialisers that name only what they change
+    $<$<BOOL:${YOKE_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# yoke_floor(NAME [ON FLOOR] SOURCES FILE...)
+# A floor's include path holds its own headers and those of the floor that it stands on, so an include that
+# reaches upward does not compile.
+function(yoke_floor name)
+  cmake_parse_arguments(PARSE_ARGV 1 floor "" "ON" "SOURCES")
+  add_library(yoke_${name} STATIC ${floor_SOURCES})
+  add_library(yoke::${name} ALIAS yoke_${name})
+  set_target_properties(yoke_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_features(yoke_${name} PUBLIC cxx_std_20)
+  target_include_directories(yoke_${name} PUBLIC include PRIVATE src)
+  target_link_libraries(yoke_${name} PRIVATE fmt::fmt)
+  if(floor_ON)
+    target_link_libraries(yoke_${name} PUBLIC yoke::${floor_ON})
+  endif()
+  yoke_strict(yoke_${name})
+endfunction()
