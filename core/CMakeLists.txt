@@ -1,0 +1,54 @@
+# Processors and memory.
+yoke_floor(core SOURCES
+  src/background.cpp
+  src/buffer.cpp
+  src/channel.cpp
+  src/device.cpp
+  src/gpu_search.cpp
+  src/kernel.cpp
+  src/kernel_cache.cpp
+  src/log.cpp
+  src/memory_pool.cpp
+  src/placement.cpp
+  src/processor.cpp
+  src/rng.cpp
+  src/team.cpp
+  src/vectorized.cpp
+  src/portable/assemble.cpp
+  src/portable/check.cpp
+  src/portable/literal.cpp
+  src/portable/tokens.cpp)
+yoke_embed(yoke_core src/kernels/prelude.cl src/kernels/prelude_cuda.cl src/kernels/prelude_opencl.cl)
+
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+target_link_libraries(yoke_core PUBLIC Threads::Threads PRIVATE TBB::tbb spdlog::spdlog PkgConfig::xxhash)
+
+# Users' loops vectorise only with the first two; the third gives `char` the sign that it has on every GPU.
+target_compile_options(yoke_core PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd;-fno-math-errno;-fsigned-char>")
+
+# Each back end is either its real sources or one file that says why it is absent.
+if(YOKE_WITH_CUDA)
+  find_package(CUDAToolkit 12.8 QUIET)
+endif()
+if(YOKE_WITH_CUDA AND CUDAToolkit_FOUND)
+  message(STATUS "Yoke: CUDA back end, with toolkit ${CUDAToolkit_VERSION}")
+  target_sources(yoke_core PRIVATE src/cuda/driver.cpp src/cuda/nvrtc.cpp src/cuda/queue.cpp)
+  target_link_libraries(yoke_core PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  set_source_files_properties(src/cuda/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
+    "YOKE_NVRTC_NAME=\"libnvrtc.so.${CUDAToolkit_VERSION_MAJOR}\";YOKE_NVRTC_FOLDER=\"${CUDAToolkit_LIBRARY_DIR}\"")
+else()
+  message(NOTICE "Yoke: the CUDA back end is left out (it needs YOKE_WITH_CUDA and the CUDA toolkit, 12.8 or later)")
+  target_sources(yoke_core PRIVATE src/cuda/absent.cpp)
+endif()
+
+if(YOKE_WITH_OPENCL)
+  find_package(OpenCL 1.2 QUIET)
+endif()
+if(YOKE_WITH_OPENCL AND OpenCL_FOUND)
+  message(STATUS "Yoke: OpenCL back end")
+  target_sources(yoke_core PRIVATE src/opencl/driver.cpp src/opencl/listing.cpp src/opencl/queue.cpp)
+  target_link_libraries(yoke_core PRIVATE OpenCL::OpenCL)
+else()
+  message(NOTICE "Yoke: the OpenCL back end is left out (it needs YOKE_WITH_OPENCL and ocl-icd-opencl-dev)")
+  target_sources(yoke_core PRIVATE src/opencl/absent.cpp)
+endif()

@@ -1,0 +1,17 @@
+// Work that nobody waits for, such as starting a GPU that may not be needed after all.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <stop_token>
+
+namespace yoke::detail {
+
+/// Runs `work`, which must not throw, on a thread of its own. When the process exits, the token is stopped
+/// and `work` is waited for before any static destructor runs, since drivers crash if torn down in mid-call.
+void in_background(std::function<void(const std::stop_token&)> work);
+
+/// Sleeps, unless stopped first. Returns whether it slept to the end.
+bool sleep_unless_stopped(std::chrono::duration<double> time, const std::stop_token& stop);
+
+}  // namespace yoke::detail

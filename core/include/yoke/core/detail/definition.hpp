@@ -1,0 +1,114 @@
+// What the portable macros record: a definition's text, and what only its C++ types can tell a device.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <yoke/core/detail/immovable.hpp>
+
+namespace yoke::detail {
+
+template <class T>
+concept scalar = std::is_arithmetic_v<T> && sizeof(T) <= sizeof(std::uint64_t);
+
+/// A number's type, as far as devices tell types apart.
+struct scalar_type {
+  enum class family : std::uint8_t { boolean, signed_integer, unsigned_integer, floating };
+  family kind = family::signed_integer;
+  std::size_t bytes = 0;
+};
+
+template <scalar T>
+constexpr scalar_type scalar_type_of{std::same_as<T, bool>    ? scalar_type::family::boolean
+                                     : std::floating_point<T> ? scalar_type::family::floating
+                                     : std::is_signed_v<T>    ? scalar_type::family::signed_integer
+                                                              : scalar_type::family::unsigned_integer,
+                                     sizeof(T)};
+
+[[nodiscard]] std::string type_name(scalar_type type);
+
+class source_file;
+
+struct definition {
+  enum class form : std::uint8_t { function, structure, constant };
+
+  form kind = form::function;
+  std::string_view text;  ///< A function's parameters and body, or a structure's members.
+  std::string_view file;
+  int line = 0;
+  const source_file* scope = nullptr;                 ///< Where the names in `text` are looked up.
+  std::vector<std::string> (*signature)() = nullptr;  ///< A function's result type, then its parameters'.
+  std::size_t size = 0;                               ///< A structure's bytes on the host.
+  scalar_type type;                                   ///< A constant's type, and its value in one of the two.
+  std::uint64_t integer = 0;
+  double real = 0;
+};
+
+template <scalar T>
+constexpr definition constant_of(T value) {
+  definition result{.kind = definition::form::constant, .type = scalar_type_of<T>};
+  if constexpr (std::floating_point<T>) {
+    result.real = value;
+  } else {
+    result.integer = static_cast<std::uint64_t>(+value);
+  }
+  return result;
+}
+
+/// The named definitions that one translation unit has seen.
+class source_file {
+ public:
+  /// Links itself in. The macros give it an early `init_priority`, so static initialisers can use kernels.
+  class entry : immovable {
+   public:
+    entry(source_file& file, std::string_view name, const definition& defined) noexcept
+        : name_(name), defined_(defined), next_(file.first_) {
+      file.first_ = this;
+    }
+
+   private:
+    friend class source_file;
+    std::string_view name_;
+    definition defined_;
+    const entry* next_;
+  };
+
+  [[nodiscard]] const definition* find(std::string_view name) const noexcept {
+    for (const entry* at = first_; at != nullptr; at = at->next_) {
+      if (at->name_ == name) return &at->defined_;
+    }
+    return nullptr;
+  }
+
+ private:
+  const entry* first_ = nullptr;
+};
+
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): one for each translation unit, by
+// design
+[[maybe_unused]] static constinit source_file this_source_file;
+
+template <std::size_t Size>
+struct fixed_name {
+  // NOLINTNEXTLINE(google-explicit-constructor, modernize-avoid-c-arrays): made from a string literal
+  constexpr fixed_name(const char (&text)[Size]) { std::copy_n(text, Size, letters.begin()); }
+  std::array<char, Size> letters{};
+};
+
+template <fixed_name>
+struct name_tag {};
+
+/// Devices have no namespaces, so a second claim to a name redefines this friend and does not compile.
+template <fixed_name Name, int Use>
+struct name_claim {
+  friend void portable_name_is_defined_twice(name_tag<Name> /*name*/) {}
+};
+
+}  // namespace yoke::detail

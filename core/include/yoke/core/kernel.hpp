@@ -1,0 +1,90 @@
+// GPU kernels, compiled from their text at run time. docs/kernels.md describes the shared dialect.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <yoke/core/device.hpp>
+#include <yoke/core/kernel_argument.hpp>
+#include <yoke/core/portable.hpp>
+
+namespace yoke {
+
+/// The work-items of one launch: `groups` work-groups of `group_size` each.
+struct grid {
+  std::size_t groups = 1;
+  std::size_t group_size = 1;
+};
+
+/// A name that a kernel in the shared dialect may use, for a `YOKE_FN` or for a compile-time constant.
+/// Each new value is a new kernel to compile, so values that vary belong in the arguments.
+class binding {
+ public:
+  template <portable_function F>
+  binding(std::string name, const F& function) : name_(std::move(name)), definition_(function.definition()) {}
+
+  template <detail::scalar T>
+  binding(std::string name, T value) : name_(std::move(name)), definition_(detail::constant_of(value)) {}
+
+  [[nodiscard]] const std::string& name() const noexcept { return name_; }
+  [[nodiscard]] const detail::definition& definition() const noexcept { return definition_; }
+
+ private:
+  std::string name_;
+  detail::definition definition_;
+};
+
+/// One entry point in the shared dialect, or in plain OpenCL C, CUDA C++ or PTX; the text tells which.
+///
+/// A kernel is compiled when a device first needs it, once a process, and is cached on disk. Copies are
+/// cheap, and any number of threads may launch one at once.
+class kernel {
+ public:
+  /// Text in the shared dialect may use the `YOKE_DEF`, `YOKE_STRUCT` and `YOKE_CONST` names of the calling
+  /// source file. Throws `compile_error` if the text has no kernel called `name`.
+  kernel(std::string_view source, std::string name, const std::vector<binding>& bindings = {},
+         const detail::source_file& caller = detail::this_source_file);
+
+  /// Runs the kernel on `target()`, and returns when its outputs are complete. A grid of no groups does
+  /// nothing. Throws `argument_error` if the arguments differ from the parameters in number or size.
+  template <kernel_argument... Args>
+  void operator()(grid shape, const Args&... arguments) const {
+    const std::array<detail::argument, sizeof...(Args)> described{detail::describe(arguments)...};
+    launch(shape, described);
+  }
+
+  /// Where a launch from this thread runs: in a hybrid worker, on that worker's processor; otherwise on the
+  /// placement's first GPU that takes this language. The host runs kernels through an OpenCL driver for the
+  /// CPU, such as PoCL. Throws `placement_error` if no device fits.
+  [[nodiscard]] device target() const;
+
+  /// Whether that device's back end takes this kernel's language.
+  [[nodiscard]] bool runs_on(device where) const noexcept;
+
+  /// Compiles now what the first launch on that device would. Throws `compile_error`.
+  void compile(device where) const;
+
+  /// The largest `grid::group_size` with which this kernel runs on `target()`.
+  [[nodiscard]] std::size_t max_group_size() const;
+
+  [[nodiscard]] const std::string& name() const noexcept;
+
+ private:
+  friend std::vector<std::string> check_portable(const kernel& checked);
+
+  void launch(grid shape, std::span<const detail::argument> arguments) const;
+
+  struct state;
+  std::shared_ptr<state> state_;
+};
+
+/// Compiles a kernel for every back end at hand that takes its language, as for a portable function.
+std::vector<std::string> check_portable(const kernel& checked);
+
+}  // namespace yoke

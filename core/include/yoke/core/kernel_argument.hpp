@@ -1,0 +1,74 @@
+// What can be passed to a kernel: scalars by value, and arrays marked with the way their data flows.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <ranges>
+#include <span>
+#include <type_traits>
+
+#include <yoke/core/buffer.hpp>
+
+namespace yoke {
+namespace detail {
+
+/// A scalar, a host array or a buffer, with its type erased.
+struct argument {
+  std::span<const std::byte> scalar;
+  std::span<const std::byte> upload;
+  std::span<std::byte> download;
+  const allocation* resident = nullptr;
+};
+
+template <class R>
+concept writable_array = host_array<R> && std::ranges::borrowed_range<R> &&
+                         std::ranges::output_range<R, std::ranges::range_value_t<R>>;
+
+inline argument describe(const argument& array) { return array; }
+
+template <device_value T>
+argument describe(const T& scalar) {
+  return {.scalar = std::as_bytes(std::span<const T, 1>(&scalar, 1))};
+}
+
+}  // namespace detail
+
+/// The result of `in`, `out` or `inout`, a number, or a `YOKE_STRUCT`. OpenCL has no `bool` arguments.
+template <class T>
+concept kernel_argument = device_value<T> && !std::same_as<T, bool> && !std::ranges::range<T>;
+
+/// An array that the kernel reads. Host memory is uploaded for the launch.
+template <host_array R>
+[[nodiscard]] detail::argument in(const R& values) {
+  return {.upload = std::as_bytes(std::span(values))};
+}
+
+/// An array of which the kernel writes every element. Host memory is downloaded after the launch.
+template <detail::writable_array R>
+[[nodiscard]] detail::argument out(R&& values) {  // NOLINT(cppcoreguidelines-missing-std-forward): a view
+  return {.download = std::as_writable_bytes(std::span(values))};
+}
+
+/// An array that the kernel reads and writes, or writes only in part.
+template <detail::writable_array R>
+[[nodiscard]] detail::argument inout(R&& values) {  // NOLINT(cppcoreguidelines-missing-std-forward): a view
+  return {.upload = in(values).upload, .download = out(values).download};
+}
+
+/// A buffer is used where it is, with no copy.
+template <device_value T>
+[[nodiscard]] detail::argument in(const buffer<T>& values) {
+  return {.resident = &values.memory()};
+}
+
+template <device_value T>
+[[nodiscard]] detail::argument out(buffer<T>& values) {
+  return in(values);
+}
+
+template <device_value T>
+[[nodiscard]] detail::argument inout(buffer<T>& values) {
+  return in(values);
+}
+
+}  // namespace yoke

@@ -1,0 +1,149 @@
+// Functions, structures and constants that are written once and mean the same on the host, CUDA and OpenCL.
+// docs/kernels.md says what their text may hold.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <ranges>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <yoke/core/detail/definition.hpp>
+#include <yoke/core/detail/maths.hpp>
+
+namespace yoke {
+
+/// A portable function's parameter for reading an array anywhere. A kernel passes a `YOKE_GLOBAL` pointer.
+template <class T>
+class array {
+ public:
+  template <std::ranges::contiguous_range R>
+  constexpr array(const R& values) noexcept  // NOLINT(google-explicit-constructor): a view, like std::span
+      : first_(std::ranges::data(values)) {}
+
+  template <std::integral Index>
+  constexpr const T& operator[](Index index) const noexcept {
+    return first_[index];
+  }
+
+ private:
+  const T* first_;
+};
+
+namespace detail {
+
+template <class T>
+constexpr bool is_array_view = false;
+template <class T>
+constexpr bool is_array_view<array<T>> = true;
+
+template <class T>
+std::string device_type() {
+  using plain = std::remove_cvref_t<T>;
+  static_assert(!std::is_reference_v<T> || std::is_const_v<std::remove_reference_t<T>>,
+                "a portable function cannot take a mutable reference: take a pointer, or return the value");
+  if constexpr (std::is_void_v<plain>) {
+    return "void";
+  } else if constexpr (scalar<plain>) {
+    return type_name(scalar_type_of<plain>);
+  } else if constexpr (std::is_pointer_v<plain>) {
+    using target = std::remove_pointer_t<plain>;
+    return (std::is_const_v<target> ? "const " : "") + device_type<target>() + "*";
+  } else if constexpr (is_array_view<plain>) {
+    return "YOKE_GLOBAL const " + device_type<decltype(std::declval<plain>()[0])>() + "*";
+  } else {
+    static_assert(
+        requires { plain::yoke_name; },
+        "a portable function takes and returns numbers and YOKE_STRUCTs: declare this type with YOKE_STRUCT");
+    return std::string(plain::yoke_name);
+  }
+}
+
+template <class Call>
+struct signature_of;
+
+template <class Lambda, class Result, class... Parameters, bool NoThrow>
+struct signature_of<Result (Lambda::*)(Parameters...) const noexcept(NoThrow)> {
+  static std::vector<std::string> names() { return {device_type<Result>(), device_type<Parameters>()...}; }
+};
+
+/// A lambda, and its text.
+template <class Lambda>
+class portable : public Lambda {
+  static_assert(
+      requires { &Lambda::operator(); },
+      "a portable function cannot have `auto` parameters: name their types");
+
+ public:
+  constexpr portable(Lambda lambda, detail::definition defined) : Lambda(lambda), definition_(defined) {
+    definition_.signature = &signature_of<decltype(&Lambda::operator())>::names;
+  }
+
+  [[nodiscard]] constexpr const detail::definition& definition() const noexcept { return definition_; }
+
+ private:
+  detail::definition definition_;
+};
+
+std::vector<std::string> check_function(const definition& function);
+
+}  // namespace detail
+
+/// What `YOKE_FN` and `YOKE_DEF` make.
+template <class F>
+concept portable_function = requires(const F& f) {
+  { f.definition() } -> std::same_as<const detail::definition&>;
+};
+
+/// Compiles `function` for every back end at hand, and returns their names: `cuda` wherever NVRTC is
+/// installed, even with no GPU, and each OpenCL device. Throws `compile_error` with the macro's file, line
+/// and text.
+template <portable_function F>
+std::vector<std::string> check_portable(const F& function) {
+  return detail::check_function(function.definition());
+}
+
+}  // namespace yoke
+
+// Each public macro quotes its own arguments. Passing them on first would expand `INFINITY` and its kin into
+// the host compiler's built-ins.
+#define YOKE_DETAIL_TEXT(form_, text_)                                                                  \
+  .kind = ::yoke::detail::definition::form::form_, .text = (text_), .file = __FILE__, .line = __LINE__, \
+  .scope = &::yoke::detail::this_source_file
+
+#define YOKE_DETAIL_FUNCTION(text_, ...)       \
+  ::yoke::detail::portable(                    \
+      [] {                                     \
+        using namespace ::yoke::detail::maths; \
+        return [] __VA_ARGS__;                 \
+      }(),                                     \
+      {YOKE_DETAIL_TEXT(function, text_)})
+
+#define YOKE_DETAIL_REGISTER(name, ...)                                                              \
+  [[gnu::init_priority(101)]] static const ::yoke::detail::source_file::entry yoke_entry_for_##name( \
+      ::yoke::detail::this_source_file, #name, __VA_ARGS__);                                         \
+  static_assert(sizeof(::yoke::detail::name_claim<#name, __COUNTER__>) != 0)
+
+/// A function object for every processor: `YOKE_FN((float x) { return 2 * x; })`. It captures nothing.
+#define YOKE_FN(...) YOKE_DETAIL_FUNCTION(#__VA_ARGS__, __VA_ARGS__)
+
+/// A function, at namespace scope, that other portable functions and kernels call by name:
+/// `YOKE_DEF(square, (float v) { return v * v; });`
+#define YOKE_DEF(name, ...)                                              \
+  constexpr auto name = YOKE_DETAIL_FUNCTION(#__VA_ARGS__, __VA_ARGS__); \
+  YOKE_DETAIL_REGISTER(name, (name).definition())
+
+/// A structure, at namespace scope, with one layout everywhere: `YOKE_STRUCT(point, float x; float y;);`
+#define YOKE_STRUCT(name, ...)                                           \
+  struct name {                                                          \
+    __VA_ARGS__                                                          \
+    [[maybe_unused]] static constexpr std::string_view yoke_name{#name}; \
+  };                                                                     \
+  YOKE_DETAIL_REGISTER(name, {YOKE_DETAIL_TEXT(structure, #__VA_ARGS__), .size = sizeof(name)})
+
+/// A number, at namespace scope, that devices get with the host's exact value: `YOKE_CONST(tau, 6.2831855f);`
+#define YOKE_CONST(name, ...)        \
+  constexpr auto name = __VA_ARGS__; \
+  YOKE_DETAIL_REGISTER(name, ::yoke::detail::constant_of(name))

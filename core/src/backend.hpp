@@ -1,0 +1,100 @@
+// All that a back end supplies: memory, copy, compile, launch and wait. It knows no skeleton.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <yoke/core/detail/immovable.hpp>
+#include <yoke/core/device.hpp>
+#include <yoke/core/error.hpp>
+#include <yoke/core/kernel.hpp>
+
+namespace yoke::detail {
+
+enum class language : std::uint8_t { dialect, opencl_c, cuda_cpp, ptx };
+
+/// A whole text for one back end's compiler.
+struct source_code {
+  detail::language language = language::dialect;
+  std::string text;
+  std::string entry;
+  std::map<std::string, std::string_view> macros;  ///< The portable macros in it, by `file:line`.
+};
+
+/// A kernel's argument as a launch takes it: a scalar's bytes, or else device memory, which may be null.
+struct launch_argument {
+  std::span<const std::byte> scalar;
+  void* memory = nullptr;
+
+  /// The value that the kernel's parameter gets.
+  [[nodiscard]] std::span<const std::byte> bytes() const noexcept {
+    return scalar.empty() ? std::as_bytes(std::span(&memory, 1)) : scalar;
+  }
+};
+
+/// A kernel that is loaded on a device.
+struct program : immovable {
+  virtual ~program() = default;
+
+  std::string name;
+  std::size_t parameters = 0;
+  std::size_t max_group_size = 0;
+};
+
+/// What `queue::launch` throws when the argument at `index`, from 0, is not of its parameter's size.
+[[nodiscard]] argument_error wrong_argument_size(const program& kernel, std::size_t index, std::size_t bytes);
+
+/// Runs commands in order, and returns before they end. One thread uses it at a time.
+class queue : immovable {
+ public:
+  virtual ~queue() = default;
+
+  /// Host memory that the device can copy at full speed, freed with the queue. Called once at most.
+  virtual std::span<std::byte> pin(std::size_t bytes) = 0;
+  virtual void upload(std::span<const std::byte> from, void* to, std::size_t offset) = 0;
+  virtual void download(void* from, std::size_t offset, std::span<std::byte> to) = 0;
+  virtual void launch(program& kernel, grid shape, std::span<const launch_argument> arguments) = 0;
+
+  /// Returns when every command has ended, and keeps no core busy for long.
+  virtual void wait() = 0;
+
+  /// Null if this back end has no such handle.
+  virtual void* native(handle_kind kind) = 0;
+};
+
+/// One device. Any thread may call it; `start` comes once, before anything else.
+class driver : immovable {
+ public:
+  virtual ~driver() = default;
+
+  virtual void start() = 0;
+  virtual void make_current() {}
+  virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory) = 0;
+  virtual std::unique_ptr<queue> make_queue() = 0;
+
+  /// Names all that decides what `compile` makes of a text, for the cache's key.
+  virtual std::string compiler() = 0;
+  virtual std::string compile(const source_code& source) = 0;
+  virtual std::unique_ptr<program> load(const std::string& binary, const std::string& name) = 0;
+};
+
+struct found_device {
+  device_info info;
+  std::string uuid;  ///< The same for one card under CUDA and OpenCL; empty if unknown.
+  std::unique_ptr<detail::driver> driver;
+};
+
+/// Each returns one device or more, or else throws a `device_error` that gives the reason.
+std::vector<found_device> list_cuda_devices();
+std::vector<found_device> list_opencl_devices();
+
+/// Compiles with no device and discards the result. Returns false if NVRTC is not installed.
+bool check_with_nvrtc(const source_code& source);
+
+}  // namespace yoke::detail

@@ -1,0 +1,58 @@
+// Detached threads, and the wait for them at exit.
+#include <condition_variable>
+#include <cstddef>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include <yoke/core/detail/background.hpp>
+#include <yoke/core/detail/immovable.hpp>
+
+#include "immortal.hpp"
+
+namespace yoke::detail {
+namespace {
+
+struct background_threads {
+  std::mutex mutex;
+  std::condition_variable ended;
+  std::size_t running = 0;
+  std::stop_source exiting;
+};
+
+// A driver registers its exit handlers when it is first called, so they would run before any of ours. Only
+// the main thread's thread-local destructors are sure to come earlier.
+struct exit_guard : immovable {
+  ~exit_guard() {
+    auto& threads = immortal<background_threads>();
+    std::unique_lock lock(threads.mutex);
+    threads.exiting.request_stop();
+    threads.ended.wait(lock, [&] { return threads.running == 0; });
+    threads.exiting = {};  // the library may have been loaded by a thread that ends before the process
+  }
+};
+
+[[gnu::constructor]] void guard_loading_thread() { thread_local const exit_guard guard; }
+
+}  // namespace
+
+void in_background(std::function<void(const std::stop_token&)> work) {
+  auto& threads = immortal<background_threads>();
+  const std::scoped_lock lock(threads.mutex);
+  std::thread([&threads, work = std::move(work), stop = threads.exiting.get_token()]() mutable {
+    std::exchange(work, nullptr)(stop);
+    const std::scoped_lock ending(threads.mutex);
+    --threads.running;
+    threads.ended.notify_all();
+  }).detach();
+  ++threads.running;
+}
+
+bool sleep_unless_stopped(std::chrono::duration<double> time, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
+  return !stop.stop_requested();
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,36 @@
+// One thread's way to a device: a queue, and pinned memory through which pageable memory is copied.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "backend.hpp"
+
+namespace yoke::detail {
+
+/// The staging memory has two halves, so that the host fills or empties one while the device copies the
+/// other.
+class channel {
+ public:
+  explicit channel(std::unique_ptr<queue> commands) : commands_(std::move(commands)) {}
+
+  /// Returns once `from` may change; the device has it by the time of the next command.
+  void upload(std::span<const std::byte> from, void* to, std::size_t offset);
+
+  /// Returns once `to` is complete.
+  void download(void* from, std::size_t offset, std::span<std::byte> to);
+
+  [[nodiscard]] queue& commands() const noexcept { return *commands_; }
+
+ private:
+  std::span<std::byte> half(std::size_t which);
+
+  std::unique_ptr<queue> commands_;
+  std::span<std::byte> staging_;
+  std::size_t current_half_ = 0;
+  std::size_t used_ = 0;  // of the current half, by uploads that may be under way
+};
+
+}  // namespace yoke::detail

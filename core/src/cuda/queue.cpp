@@ -1,0 +1,92 @@
+// A CUDA stream.
+#include <chrono>
+
+#include "cuda/runtime.hpp"
+
+namespace yoke::detail::cuda {
+namespace {
+
+// Sleeping costs tens of microseconds, more than a short kernel takes; spinning longer would cost a core.
+constexpr std::chrono::microseconds spin_time(100);
+
+class stream final : public queue {
+ public:
+  explicit stream(int device) : device_(device) {
+    const device_scope scope(device);
+    cudaStream_t made = nullptr;
+    check(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking), device, "creating a stream");
+    stream_.reset(made);
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming), device,
+          "creating an event");
+    drained_.reset(event);
+  }
+
+  std::span<std::byte> pin(std::size_t bytes) override {
+    const device_scope scope(device_);
+    void* memory = nullptr;
+    check(cudaMallocHost(&memory, bytes), device_, "pinning host memory");
+    pinned_.reset(memory);
+    return {static_cast<std::byte*>(memory), bytes};
+  }
+
+  void upload(std::span<const std::byte> from, void* to, std::size_t offset) override {
+    const device_scope scope(device_);
+    check(cudaMemcpyAsync(static_cast<std::byte*>(to) + offset, from.data(), from.size(),
+                          cudaMemcpyHostToDevice, stream_.get()),
+          device_, "upload");
+  }
+
+  void download(void* from, std::size_t offset, std::span<std::byte> to) override {
+    const device_scope scope(device_);
+    check(cudaMemcpyAsync(to.data(), static_cast<std::byte*>(from) + offset, to.size(),
+                          cudaMemcpyDeviceToHost, stream_.get()),
+          device_, "download");
+  }
+
+  void launch(program& kernel, grid shape, std::span<const launch_argument> arguments) override {
+    const auto& loaded = dynamic_cast<loaded_kernel&>(kernel);
+    std::vector<void*> values;
+    for (const launch_argument& argument : arguments) {
+      const std::span<const std::byte> value = argument.bytes();
+      if (value.size() != loaded.parameter_bytes[values.size()]) {
+        throw wrong_argument_size(kernel, values.size(), value.size());
+      }
+      values.push_back(const_cast<std::byte*>(value.data()));  // NOLINT(*-const-cast): CUDA only reads it
+    }
+    const device_scope scope(device_);
+    check(cudaLaunchKernel(loaded.entry, dim3(static_cast<unsigned>(shape.groups)),
+                           dim3(static_cast<unsigned>(shape.group_size)), values.data(), 0, stream_.get()),
+          device_, kernel.name);
+  }
+
+  void wait() override {
+    const device_scope scope(device_);
+    const auto sleep_at = std::chrono::steady_clock::now() + spin_time;
+    cudaError_t status = cudaErrorNotReady;
+    while (status == cudaErrorNotReady && std::chrono::steady_clock::now() < sleep_at) {
+      status = cudaStreamQuery(stream_.get());
+    }
+    if (status == cudaErrorNotReady) {
+      check(cudaEventRecord(drained_.get(), stream_.get()), device_, "waiting");
+      status = cudaEventSynchronize(drained_.get());
+    }
+    check(status, device_, "running its commands");
+  }
+
+  void* native(handle_kind kind) override {
+    return kind == handle_kind::cuda_stream ? stream_.get() : nullptr;
+  }
+
+ private:
+  int device_;
+  owned<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
+  owned<cudaEvent_t> drained_{nullptr, cudaEventDestroy};
+  owned<void*> pinned_{nullptr, cudaFreeHost};
+};
+
+}  // namespace
+
+std::unique_ptr<queue> make_stream(int device) { return std::make_unique<stream>(device); }
+
+}  // namespace yoke::detail::cuda

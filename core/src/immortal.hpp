@@ -1,0 +1,13 @@
+// State that is never destroyed: threads and users' static objects may use it during exit, and no driver may
+// be called from a static destructor.
+#pragma once
+
+namespace yoke::detail {
+
+template <class T>
+T& immortal() {
+  static T* const instance = new T();  // NOLINT(cppcoreguidelines-*): the leak is the purpose
+  return *instance;
+}
+
+}  // namespace yoke::detail

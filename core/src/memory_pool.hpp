@@ -1,0 +1,33 @@
+// Keeps a device's freed memory for reuse: allocating is slow, and CUDA's free waits for the whole device.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <mutex>
+
+#include "backend.hpp"
+
+namespace yoke::detail {
+
+class memory_pool {
+ public:
+  memory_pool(driver& source, const device_info& device) : source_(&source), device_(&device) {}
+
+  /// Throws `out_of_memory`. `bytes` is at least 1 and at most the device's largest buffer.
+  [[nodiscard]] void* take(std::size_t bytes);
+
+  /// No command may still use the memory. Calls no driver, so it is safe in a static destructor.
+  void give_back(void* memory, std::size_t bytes);
+
+ private:
+  [[nodiscard]] std::size_t size_class(std::size_t bytes) const;
+  void release_idle();
+
+  driver* source_;
+  const device_info* device_;
+  std::mutex mutex_;
+  std::multimap<std::size_t, void*> idle_;
+  std::size_t idle_bytes_ = 0;
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,112 @@
+// An OpenCL device: its context, memory and compiler.
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "opencl/runtime.hpp"
+
+namespace yoke::detail::opencl {
+namespace {
+
+class opencl_device final : public driver {
+ public:
+  opencl_device(std::string name, cl_device_id device) : name_(std::move(name)), device_(device) {}
+
+  void start() override {
+    cl_int status = CL_SUCCESS;
+    context_.reset(clCreateContext(nullptr, 1, &device_, nullptr, nullptr, &status));
+    check(status, name_, "starting");
+  }
+
+  void* allocate(std::size_t bytes) override {
+    cl_int status = CL_SUCCESS;
+    cl_mem memory = clCreateBuffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
+    check(status, name_, fmt::format("allocating {} bytes", bytes));
+    return memory;
+  }
+
+  void release(void* memory) override {
+    check(clReleaseMemObject(static_cast<cl_mem>(memory)), name_, "freeing memory");
+  }
+
+  std::unique_ptr<queue> make_queue() override { return make_command_queue(name_, context_.get(), device_); }
+
+  std::string compiler() override {
+    return fmt::format("{}, {}, driver {}, {}", device_property<std::string>(device_, CL_DEVICE_NAME),
+                       device_property<std::string>(device_, CL_DEVICE_VERSION),
+                       device_property<std::string>(device_, CL_DRIVER_VERSION), options());
+  }
+
+  std::string compile(const source_code& source) override {
+    const char* text = source.text.c_str();
+    cl_int status = CL_SUCCESS;
+    const owned<cl_program> built(clCreateProgramWithSource(context_.get(), 1, &text, nullptr, &status),
+                                  clReleaseProgram);
+    check(status, name_, "reading a kernel's text");
+    build(built.get(), source);
+
+    std::string binary(query<std::size_t>(clGetProgramInfo, built.get(), cl_uint{CL_PROGRAM_BINARY_SIZES}),
+                       '\0');
+    std::array destinations{binary.data()};
+    check(clGetProgramInfo(built.get(), CL_PROGRAM_BINARIES, sizeof destinations, &destinations, nullptr),
+          name_, "reading a compiled kernel");
+    return binary;
+  }
+
+  std::unique_ptr<program> load(const std::string& binary, const std::string& name) override {
+    const std::string operation = fmt::format("loading kernel '{}'", name);
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    const std::size_t size = binary.size();
+    cl_int status = CL_SUCCESS;
+    const owned<cl_program> built(
+        clCreateProgramWithBinary(context_.get(), 1, &device_, &size, &bytes, nullptr, &status),
+        clReleaseProgram);
+    check(status, name_, operation);
+    build(built.get(), {.entry = name});
+
+    auto loaded = std::make_unique<loaded_kernel>();
+    loaded->entry.reset(clCreateKernel(built.get(), name.c_str(), &status));
+    if (status == CL_INVALID_KERNEL_NAME) {
+      throw compile_error(fmt::format("kernel '{}': the text has no kernel of that name", name));
+    }
+    check(status, name_, operation);
+    loaded->name = name;
+    loaded->parameters = query<cl_uint>(clGetKernelInfo, loaded->entry.get(), cl_uint{CL_KERNEL_NUM_ARGS});
+    loaded->max_group_size = query<std::size_t>(clGetKernelWorkGroupInfo, loaded->entry.get(), device_,
+                                                cl_uint{CL_KERNEL_WORK_GROUP_SIZE});
+    return loaded;
+  }
+
+ private:
+  // Division and square roots round as on the host and in CUDA, where the device can do that.
+  [[nodiscard]] std::string options() const {
+    const auto floats = device_property<cl_device_fp_config>(device_, CL_DEVICE_SINGLE_FP_CONFIG);
+    const bool exact = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    return exact ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w";
+  }
+
+  void build(cl_program built, const source_code& source) {
+    const cl_int status = clBuildProgram(built, 1, &device_, options().c_str(), nullptr, nullptr);
+    if (status == CL_BUILD_PROGRAM_FAILURE) {
+      auto log = query<std::string>(clGetProgramBuildInfo, built, device_, cl_uint{CL_PROGRAM_BUILD_LOG});
+      // Not every OpenCL compiler quotes the text that it refuses.
+      for (const auto& [place, text] : source.macros) {
+        if (log.find(place + ':') != std::string::npos) log += fmt::format("\n{} holds: {}", place, text);
+      }
+      throw compile_error(fmt::format("kernel '{}' does not compile for {}:\n{}", source.entry, name_, log));
+    }
+    check(status, name_, fmt::format("building kernel '{}'", source.entry));
+  }
+
+  std::string name_;
+  cl_device_id device_;
+  owned<cl_context> context_{nullptr, clReleaseContext};
+};
+
+}  // namespace
+
+std::unique_ptr<driver> make_driver(std::string name, cl_device_id device) {
+  return std::make_unique<opencl_device>(std::move(name), device);
+}
+
+}  // namespace yoke::detail::opencl

@@ -1,0 +1,83 @@
+// An OpenCL command queue.
+#include <utility>
+
+#include "opencl/runtime.hpp"
+
+namespace yoke::detail::opencl {
+namespace {
+
+class command_queue final : public queue {
+ public:
+  command_queue(std::string name, cl_context context, cl_device_id device)
+      : name_(std::move(name)), context_(context), device_(device) {
+    cl_int status = CL_SUCCESS;
+    queue_.reset(clCreateCommandQueue(context, device, 0, &status));
+    check(status, name_, "creating a queue");
+  }
+
+  // OpenCL has no call that pins memory, but drivers pin what they allocate for a mapped buffer.
+  std::span<std::byte> pin(std::size_t bytes) override {
+    cl_int status = CL_SUCCESS;
+    pinned_.reset(clCreateBuffer(context_, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status));
+    check(status, name_, "pinning host memory");
+    void* mapped = clEnqueueMapBuffer(queue_.get(), pinned_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                      bytes, 0, nullptr, nullptr, &status);
+    check(status, name_, "pinning host memory");
+    return {static_cast<std::byte*>(mapped), bytes};
+  }
+
+  void upload(std::span<const std::byte> from, void* to, std::size_t offset) override {
+    check(clEnqueueWriteBuffer(queue_.get(), static_cast<cl_mem>(to), CL_FALSE, offset, from.size(),
+                               from.data(), 0, nullptr, nullptr),
+          name_, "upload");
+    check(clFlush(queue_.get()), name_, "upload");
+  }
+
+  void download(void* from, std::size_t offset, std::span<std::byte> to) override {
+    check(clEnqueueReadBuffer(queue_.get(), static_cast<cl_mem>(from), CL_FALSE, offset, to.size(), to.data(),
+                              0, nullptr, nullptr),
+          name_, "download");
+    check(clFlush(queue_.get()), name_, "download");
+  }
+
+  void launch(program& kernel, grid shape, std::span<const launch_argument> arguments) override {
+    auto& loaded = dynamic_cast<loaded_kernel&>(kernel);
+    const std::scoped_lock lock(loaded.arguments);
+    for (cl_uint i = 0; i < arguments.size(); ++i) {
+      const std::span<const std::byte> value = arguments[i].bytes();
+      const cl_int status = clSetKernelArg(loaded.entry.get(), i, value.size(), value.data());
+      if (status == CL_INVALID_ARG_SIZE) throw wrong_argument_size(kernel, i, value.size());
+      check(status, name_, kernel.name);
+    }
+    const std::size_t work_items = shape.groups * shape.group_size;
+    check(clEnqueueNDRangeKernel(queue_.get(), loaded.entry.get(), 1, nullptr, &work_items, &shape.group_size,
+                                 0, nullptr, nullptr),
+          name_, kernel.name);
+  }
+
+  void wait() override { check(clFinish(queue_.get()), name_, "running its commands"); }
+
+  void* native(handle_kind kind) override {
+    switch (kind) {
+      case handle_kind::opencl_queue: return queue_.get();
+      case handle_kind::opencl_context: return context_;
+      case handle_kind::opencl_device: return device_;
+      default: return nullptr;
+    }
+  }
+
+ private:
+  std::string name_;
+  cl_context context_;
+  cl_device_id device_;
+  owned<cl_command_queue> queue_{nullptr, clReleaseCommandQueue};
+  owned<cl_mem> pinned_{nullptr, clReleaseMemObject};
+};
+
+}  // namespace
+
+std::unique_ptr<queue> make_command_queue(std::string name, cl_context context, cl_device_id device) {
+  return std::make_unique<command_queue>(std::move(name), context, device);
+}
+
+}  // namespace yoke::detail::opencl

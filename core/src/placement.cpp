@@ -1,0 +1,110 @@
+// Reading placement words, and each thread's current context.
+#include <algorithm>
+#include <cctype>
+#include <ranges>
+#include <string>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <yoke/core/error.hpp>
+#include <yoke/core/placement.hpp>
+
+#include "environment.hpp"
+#include "immortal.hpp"
+#include "processor.hpp"
+
+namespace yoke {
+namespace detail {
+namespace {
+
+thread_local const context* installed_context = nullptr;  // NOLINT(*-avoid-non-const-global-variables)
+
+device find_in(backend which, std::string_view word, std::string_view origin) {
+  const backend_listing& listing = listing_of(which);
+  const auto found = std::ranges::find(listing.devices, word, &device::name);
+  if (found != listing.devices.end()) return *found;
+  const auto names = listing.devices | std::views::transform(&device::name);
+  throw placement_error(fmt::format(
+      "{}: there is no device '{}': {}", origin, word,
+      listing.devices.empty() ? listing.absence : fmt::format("found {}", fmt::join(names, ", "))));
+}
+
+device find_device(std::string_view word, std::string_view origin) {
+  if (word == "cpu") return cpu_device();
+  if (word == "seq") return seq_device();
+  if (word.starts_with("cuda:")) return find_in(backend::cuda, word, origin);
+  if (word.starts_with("opencl:")) return find_in(backend::opencl, word, origin);
+  throw placement_error(fmt::format(
+      "{}: unknown device '{}': give auto, or one or more of seq, cpu, cuda:N and opencl:N, with commas",
+      origin, word));
+}
+
+std::string lower_case_without_spaces(std::string_view text) {
+  std::string result;
+  for (const char letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (std::isspace(code) == 0) result += static_cast<char>(std::tolower(code));
+  }
+  return result;
+}
+
+// `base`, with the devices that `text` names.
+context place(context base, std::string_view text, std::string_view origin) {
+  const std::string words = lower_case_without_spaces(text);
+  base.automatic = words == "auto";
+  base.in_worker = false;
+  base.devices.clear();
+  if (base.automatic) {
+    base.devices.push_back(cpu_device());
+    return base;
+  }
+  if (words.empty()) throw placement_error(fmt::format("{}: no device is named", origin));
+  for (const auto word : std::views::split(words, ',')) {
+    const device named = find_device(std::string_view(word.begin(), word.end()), origin);
+    if (std::ranges::count(base.devices, named) == 0) base.devices.push_back(named);
+  }
+  if (std::ranges::count_if(base.devices, &device::is_host) > 1) {
+    throw placement_error(fmt::format("{}: give seq or cpu, not both", origin));
+  }
+  for (const device named : base.devices) {
+    if (!named.is_host()) named.processor().start();
+    if (named == seq_device()) {
+      base.threads = 1;
+      base.helpers = nullptr;
+    }
+  }
+  return base;
+}
+
+context outermost() { return {.threads = cpu_device().info().units}; }
+
+struct default_context : context {
+  default_context()
+      : context(place(outermost(), environment("YOKE_DEVICES").value_or("auto"), "YOKE_DEVICES")) {}
+};
+
+// What a new `on` keeps of the context around it: the run that it is inside, but not an outer `on("seq")`.
+context surroundings() {
+  const bool inside_run = installed_context != nullptr && installed_context->stop.stop_possible();
+  return inside_run ? *installed_context : outermost();
+}
+
+}  // namespace
+
+const context& current_context() {
+  return installed_context != nullptr ? *installed_context : immortal<default_context>();
+}
+
+context_scope::context_scope(const context& installed) noexcept
+    : before_(std::exchange(installed_context, &installed)) {}
+
+context_scope::~context_scope() { installed_context = before_; }
+
+}  // namespace detail
+
+on::on(std::string_view words) : context_(detail::place(detail::surroundings(), words, "placement")) {}
+
+device this_device() { return detail::current_context().devices.front(); }
+
+}  // namespace yoke

@@ -1,0 +1,194 @@
+// Following a text's identifiers to the definitions that it needs, and writing those for a device.
+#include "portable/assemble.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include <yoke/core/error.hpp>
+
+#include "portable/literal.hpp"
+#include "portable/tokens.hpp"
+
+namespace yoke::detail {
+namespace {
+
+constexpr std::string_view shared_prelude =
+#include "prelude.cl.inc"
+    ;
+constexpr std::string_view cuda_prelude =
+#include "prelude_cuda.cl.inc"
+    ;
+constexpr std::string_view opencl_prelude =
+#include "prelude_opencl.cl.inc"
+    ;
+
+// OpenCL C has no digit separators, and its `ll` may mean 128 bits.
+std::string portable_number(std::string_view text) {
+  std::string number(text);
+  std::erase(number, '\'');
+  const std::size_t doubled = std::min(number.find("ll"), number.find("LL"));
+  if (doubled != std::string::npos) number.erase(doubled, 1);
+  return number;
+}
+
+// Drops namespace qualifiers and makes `long long` 64 bits. A macro's text is all on one line, so a
+// `line_mark` goes after each statement: the compiler then quotes that statement alone, with the macro's file
+// and line.
+std::string rewrite(std::string_view text, std::string_view line_mark = {}) {
+  const std::vector<token> tokens = tokens_of(text);
+  const auto text_at = [&](std::size_t at) { return at < tokens.size() ? tokens[at].text : ""; };
+  std::string result;
+  int parentheses = 0;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const auto [kind, word] = tokens[at];
+    const bool is_qualifier = word == "::" || (kind == token::sort::word && text_at(at + 1) == "::");
+    if (is_qualifier || (word == "long" && text_at(at + 2) == "long")) continue;
+    result += kind == token::sort::number ? portable_number(word) : word;
+    parentheses += static_cast<int>(word == "(") - static_cast<int>(word == ")");
+    if (word == ";" && parentheses == 0) result += line_mark;
+  }
+  return result;
+}
+
+// The name in one parameter's declaration: its last word, unless that is its type.
+std::string_view declared_name(std::span<const token> declaration) {
+  static constexpr std::array type_words{"char", "short", "int", "long", "double"};
+  std::vector<std::string_view> words;
+  int angles = 0;
+  for (const auto& [kind, text] : declaration) {
+    if (text == "[") break;
+    if (text == "::" && angles == 0 && !words.empty()) words.pop_back();
+    angles += static_cast<int>(text == "<") - static_cast<int>(text == ">");
+    if (kind == token::sort::word && angles == 0 && text != "const") words.push_back(text);
+  }
+  return words.size() < 2 || std::ranges::count(type_words, words.back()) != 0 ? "" : words.back();
+}
+
+// The parameter list in `head`, with the types that the C++ compiler found.
+std::string parameters_of(std::string_view head, std::span<const std::string> types) {
+  const std::vector<token> tokens = tokens_of(head.substr(head.find('(') + 1));
+  const auto ends_parameter = [](const token& t) { return t.text == "," || t.text == ")"; };
+  std::vector<std::string> declared;
+  auto begin = tokens.begin();
+  for (const std::string& type : types) {
+    const auto end = std::find_if(begin, tokens.end(), ends_parameter);
+    const std::string_view name = declared_name({begin, end});
+    declared.push_back(name.empty() ? fmt::format("{} yoke_unnamed_{}", type, declared.size())
+                                    : fmt::format("{} {}", type, name));
+    begin = end == tokens.end() ? end : end + 1;
+  }
+  return declared.empty() ? "void" : fmt::format("{}", fmt::join(declared, ", "));
+}
+
+std::string write_definition(std::string_view name, const definition& defined) {
+  if (defined.kind == definition::form::constant) {
+    const std::string type = type_name(defined.type);
+    return fmt::format("YOKE_DETAIL_{}({}, {}, {})\n", type == "int32_t" ? "INT" : "CONSTANT", type, name,
+                       literal_of(defined));
+  }
+  const std::string mark = fmt::format("\n#line {} {:?}\n", defined.line, defined.file);
+  if (defined.kind == definition::form::structure) {
+    return fmt::format(
+        "{0}typedef struct {1} {{ {2} }} {1};{0}"
+        "typedef char {1}_has_the_same_size_as_on_the_host[sizeof({1}) == {3} ? 1 : -1];\n",
+        mark, name, rewrite(defined.text, mark), defined.size);
+  }
+  const std::vector<std::string> types = defined.signature();
+  const std::size_t body = defined.text.find('{');
+  return fmt::format("{}YOKE_FUNCTION {} {}({}) {}\n", mark, types.front(), name,
+                     parameters_of(defined.text.substr(0, body), std::span(types).subspan(1)),
+                     rewrite(defined.text.substr(body), mark));
+}
+
+// Collects definitions, each after those that it uses.
+class definition_writer {
+ public:
+  void add(std::string_view name, const definition& defined) {  // NOLINT(misc-no-recursion)
+    if (!seen_.emplace(name).second) return;
+    // Our names get a prefix, since each back end has built-ins such as `dot` or `norm` that they may hide.
+    renames_ += fmt::format("#undef {0}\n#define {0} yoke_defined_{0}\n", name);
+    if (defined.signature != nullptr) {
+      for (const std::string& type : defined.signature()) add_all_named_in(type, *defined.scope);
+    }
+    if (defined.scope != nullptr) add_all_named_in(defined.text, *defined.scope);
+    written_ += write_definition(name, defined);
+    if (defined.scope != nullptr) macros_[fmt::format("{}:{}", defined.file, defined.line)] = defined.text;
+  }
+
+  void add_all_named_in(std::string_view text, const source_file& scope) {  // NOLINT(misc-no-recursion)
+    for (const token& word : tokens_of(text)) {
+      if (word.kind != token::sort::word) continue;
+      if (const definition* named = scope.find(word.text)) add(word.text, *named);
+    }
+  }
+
+  /// Keeps a name for the kernel itself.
+  void reserve(std::string_view name) { seen_.emplace(name); }
+
+  [[nodiscard]] source_code ahead_of(const std::string& kernel_text, const std::string& entry) const {
+    return {language::dialect, renames_ + written_ + kernel_text, entry, macros_};
+  }
+
+ private:
+  std::set<std::string, std::less<>> seen_;
+  std::string renames_;
+  std::string written_;
+  std::map<std::string, std::string_view> macros_;
+};
+
+language language_of(std::string_view text, const std::string& entry) {
+  const std::vector<token> tokens = tokens_of(text);
+  const auto has = [&](std::string_view word) { return std::ranges::count(tokens, word, &token::text) != 0; };
+  if (!has(entry))
+    throw compile_error(fmt::format("kernel '{}': the text has no kernel of that name", entry));
+  if (has("YOKE_KERNEL")) return language::dialect;
+  if (has("__global__")) return language::cuda_cpp;
+  if (has("address_size") && has("entry")) return language::ptx;
+  if (has("__kernel") || has("kernel")) return language::opencl_c;
+  throw compile_error(fmt::format(
+      "kernel '{}': the text marks no function with YOKE_KERNEL, __kernel, __global__ or .entry", entry));
+}
+
+}  // namespace
+
+source_code assemble(std::string_view text, std::string entry, std::span<const binding> bindings,
+                     const source_file& scope) {
+  const language written_in = language_of(text, entry);
+  if (written_in != language::dialect) {
+    if (!bindings.empty()) {
+      throw argument_error(fmt::format("kernel '{}': only the shared dialect takes bindings", entry));
+    }
+    return {written_in, std::string(text), std::move(entry)};
+  }
+  definition_writer definitions;
+  definitions.reserve(entry);
+  for (const binding& bound : bindings) definitions.add(bound.name(), bound.definition());
+  definitions.add_all_named_in(text, scope);
+  return definitions.ahead_of(fmt::format("#line 1 {:?}\n{}\n", entry, rewrite(text)), entry);
+}
+
+source_code assemble_alone(const definition& function) {
+  definition_writer definitions;
+  definitions.add("yoke_checked", function);
+  return definitions.ahead_of("YOKE_KERNEL void check_portable() {}\n", "check_portable");
+}
+
+source_code with_prelude(source_code source, backend target) {
+  if (source.language == language::dialect) {
+    source.text = fmt::format("{}{}{}", target == backend::cuda ? cuda_prelude : opencl_prelude,
+                              shared_prelude, source.text);
+  }
+  return source;
+}
+
+bool takes_language(backend target, language text) noexcept {
+  if (target == backend::host) return false;
+  return text == language::dialect || (text == language::opencl_c) == (target == backend::opencl);
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,71 @@
+// What stands behind a `device`: its driver, and all that every back end shares. Never destroyed.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backend.hpp"
+#include "channel.hpp"
+#include "memory_pool.hpp"
+
+namespace yoke::detail {
+
+class processor : immovable {
+ public:
+  /// The host has no driver, and only its `info` may be asked for.
+  explicit processor(found_device found);
+
+  [[nodiscard]] const device_info& info() const noexcept { return found_.info; }
+  [[nodiscard]] const std::string& uuid() const noexcept { return found_.uuid; }
+  [[nodiscard]] bool is_started() const noexcept { return started_; }
+
+  /// The driver, started if it was not yet. The functions below start it too.
+  driver& start();
+
+  memory_pool& memory();
+
+  /// The calling thread's channel. It passes to another thread when this one ends.
+  channel& own_channel();
+
+  /// From this process's programs, or else the disk cache, or else the compiler.
+  program& load(const source_code& source);
+
+ private:
+  struct channel_leases;
+
+  struct program_slot {
+    std::mutex mutex;  // held while compiling, so that threads which want one kernel compile it once
+    std::unique_ptr<program> loaded;
+  };
+
+  found_device found_;
+  std::mutex starting_;
+  std::atomic<bool> started_ = false;
+  std::optional<memory_pool> memory_;
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<channel>> idle_channels_;
+  std::map<std::string, program_slot> programs_;
+};
+
+/// The devices of one back end.
+struct backend_listing {
+  std::vector<device> devices;
+  std::string absence;  ///< The reason, if there are none.
+};
+
+/// The first call for a back end loads its driver, which takes up to a few hundred milliseconds.
+const backend_listing& listing_of(backend which);
+
+/// Null until `listing_of` has returned for that back end.
+const backend_listing* known_listing_of(backend which);
+
+device cpu_device();
+device seq_device();
+
+}  // namespace yoke::detail

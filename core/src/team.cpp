@@ -1,0 +1,60 @@
+// Teams of host threads, on oneTBB.
+#include <optional>
+#include <utility>
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <yoke/core/detail/context.hpp>
+#include <yoke/core/detail/team.hpp>
+#include <yoke/core/error.hpp>
+
+namespace yoke::detail {
+
+struct team::arena {
+  std::optional<tbb::global_control> beyond_the_cores;
+  tbb::task_arena threads;
+};
+
+team::team(std::size_t threads) : arena_(std::make_unique<arena>()) {
+  if (threads > core_count()) {
+    arena_->beyond_the_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  }
+  arena_->threads.initialize(static_cast<int>(threads));
+}
+
+team::~team() = default;
+
+void team::execute(function_ref<void()> work) { arena_->threads.execute(work); }
+
+void team::enqueue(std::function<void()> work) { arena_->threads.enqueue(std::move(work)); }
+
+void parallel_ranges(std::size_t count, function_ref<void(std::size_t, std::size_t)> body) {
+  const context& where = current_context();
+  if (where.helpers == nullptr || count < 2) {
+    body(0, count);
+    return;
+  }
+  const auto run_range = [&](const tbb::blocked_range<std::size_t>& range) {
+    if (where.stop.stop_requested()) throw cancelled();
+    const context_scope scope(where);
+    body(range.begin(), range.end());
+  };
+  // The loop has a group of its own, so no outer cancellation can cut it short in silence. Isolation keeps
+  // the waiting thread from entering another stage in the middle of this one.
+  tbb::task_group_context group(tbb::task_group_context::isolated);
+  where.helpers->execute([&] {
+    tbb::this_task_arena::isolate(
+        [&] { tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count), run_range, group); });
+  });
+}
+
+std::size_t core_count() {
+  static const auto cores = static_cast<std::size_t>(tbb::info::default_concurrency());
+  return cores;
+}
+
+}  // namespace yoke::detail
