@@ -1,0 +1,35 @@
+// The one clock by which work is timed.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+namespace yoke::detail {
+
+[[nodiscard]] inline double seconds_now() noexcept {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+/// Measures the time during which at least one of several overlapping activities goes on.
+class busy_clock {
+ public:
+  void begin(double now) noexcept {
+    if (active_++ == 0) since_ = now;
+  }
+
+  void end(double now) noexcept {
+    if (--active_ == 0) total_ += now - since_;
+  }
+
+  [[nodiscard]] bool is_busy() const noexcept { return active_ != 0; }
+  [[nodiscard]] double read(double now) const noexcept {
+    return is_busy() ? total_ + (now - since_) : total_;
+  }
+
+ private:
+  std::size_t active_ = 0;
+  double since_ = 0;
+  double total_ = 0;
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,101 @@
+// Turning a placement and the user's worker counts into an engine's stations.
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include <yoke/core/detail/gpu_search.hpp>
+#include <yoke/scheduler/detail/crew.hpp>
+
+#include "engine.hpp"
+#include "scout.hpp"
+
+namespace yoke::detail {
+namespace {
+
+// The GPUs that are there from the start, with their kernels compiled.
+std::vector<device> ready_gpus(const context& run, const sharing& rules) {
+  std::vector<device> gpus;
+  if (run.automatic) {
+    find_gpus(rules.kernels, run.stop, [&](device gpu) {
+      gpus.push_back(gpu);
+      return !rules.workers || gpus.size() < rules.workers->gpu;
+    });
+    return gpus;
+  }
+  std::ranges::copy_if(run.devices, std::back_inserter(gpus), [](device named) { return !named.is_host(); });
+  for (const device gpu : gpus) {
+    for (const kernel& needed : rules.kernels) needed.compile(gpu);
+  }
+  return gpus;
+}
+
+void staff(const std::shared_ptr<engine>& workers, const context& run, const sharing& rules) {
+  const auto host = std::ranges::find_if(run.devices, &device::is_host);
+  const bool has_host = host != run.devices.end();
+  const bool learns = rules.how == sharing::method::learnt;
+  const bool wants_cores = !rules.workers || rules.workers->cpu != 0;
+  const bool wants_gpus = !rules.workers || rules.workers->gpu != 0;
+
+  // Fixed shares cannot be dealt without knowing the GPUs, so only a crew that learns can start without them.
+  const bool gpus_join_later = run.automatic && learns && wants_cores && wants_gpus;
+  const bool gpus_start_now = !gpus_join_later && (wants_gpus || !has_host);
+  const std::vector<device> gpus = gpus_start_now ? ready_gpus(run, rules) : std::vector<device>();
+
+  // Where the placement lacks one side, the other does everything, whatever the counts say.
+  if (has_host && (wants_cores || gpus.empty())) {
+    const std::size_t cores = rules.workers && wants_cores ? rules.workers->cpu : run.threads;
+    if (learns) workers->add_cores(*host, std::min(cores, run.threads));
+    for (std::size_t i = 0; !learns && i < cores; ++i) workers->add_cores(*host, 1);
+  }
+  const std::size_t asked = rules.workers && wants_gpus ? rules.workers->gpu : gpus.size();
+  const std::size_t gpu_workers = learns || gpus.empty() ? std::min(asked, gpus.size()) : asked;
+  for (std::size_t i = 0; i < gpu_workers; ++i) workers->add_gpu(gpus[i % gpus.size()]);
+
+  if (gpus_join_later) send_scout(workers, rules.kernels, rules.workers ? rules.workers->gpu : SIZE_MAX);
+}
+
+}  // namespace
+
+crew::crew(const sharing& rules) {
+  const context& run = current_context();
+  if (run.in_worker) {
+    own_seat_.is_gpu = !run.devices.front().is_host();
+    return;
+  }
+  engine_ = std::make_shared<engine>(run, rules);
+  try {
+    staff(engine_, run, rules);
+  } catch (...) {
+    engine_->close();
+    throw;
+  }
+}
+
+crew::~crew() {
+  if (engine_) engine_->close();
+}
+
+void crew::run(std::uint64_t size, const part_body& body) {
+  if (size == 0) return;
+  if (engine_) {
+    engine_->run(size, body);
+  } else {
+    body(own_seat_, {0, size});
+  }
+}
+
+void crew::submit(std::uint64_t size, part_body body, completion done) {
+  if (size == 0) {
+    done(nullptr, 0);
+  } else {
+    engine_->submit(size, std::move(body), std::move(done));
+  }
+}
+
+void crew::calibrate(std::uint64_t size, const part_body& body) {
+  if (engine_ && size != 0) engine_->calibrate(size, body);
+}
+
+bool crew::has_gpu() const { return engine_ && engine_->has_gpu(); }
+
+}  // namespace yoke::detail
