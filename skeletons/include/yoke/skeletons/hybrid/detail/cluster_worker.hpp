@@ -1,0 +1,86 @@
+// One item through a `hyb_cluster`: cut it, have the crew run the parts, and join their results.
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <utility>
+
+#include <yoke/skeletons/hybrid/detail/cuts.hpp>
+#include <yoke/skeletons/hybrid/detail/joins.hpp>
+#include <yoke/skeletons/hybrid/detail/sides.hpp>
+
+namespace yoke::detail {
+
+/// For an item that is a range of indices, which the crew cuts where it likes.
+template <class In, class Sides, class Cut, class Join>
+class cluster_worker {
+  static_assert(
+      requires(Cut& cut, const In& item) { cut.size(item); },
+      "yoke: hyb_cluster cuts a vector or an index_range; for other items, add .over(size_of) or "
+      ".split(split)");
+
+  using part = decltype(Cut::part(std::declval<const In&>(), index_range()));
+  using running = running_sides<part, Sides>;
+
+ public:
+  cluster_worker(const Sides& both, const sharing& rules, Cut cut, Join join)
+      : crew_(std::make_shared<running>(both, rules)), cut_(std::move(cut)), join_(std::move(join)) {}
+
+  auto operator()(In&& item) {
+    part_results<typename running::result, Join> results(join_);
+    crew_->run(cut_.size(item), [&](seat& where, index_range own) {
+      results.add(own, crew_->apply(where, Cut::part(item, own)));
+    });
+    return join_results(join_, item, results.in_order());
+  }
+
+  void calibrate(const In& sample) {
+    crew_->calibrate(cut_.size(sample),
+                     [&](seat& where, index_range own) { crew_->apply(where, Cut::part(sample, own)); });
+  }
+
+  [[nodiscard]] std::shared_ptr<const crew> workers() const noexcept { return crew_; }
+
+ private:
+  std::shared_ptr<running> crew_;
+  Cut cut_;
+  Join join_;
+};
+
+/// For an item that the user cuts. The crew deals its parts as a farm's items.
+template <class In, class Sides, class Split, class Join>
+class cluster_worker<In, Sides, cut_by_user<Split>, Join> {
+  using running = running_sides<part_of<Split, In>, Sides>;
+  using result = typename running::result;
+
+ public:
+  cluster_worker(const Sides& both, const sharing& rules, cut_by_user<Split> cut, Join join)
+      : crew_(std::make_shared<running>(both, rules)), split_(std::move(cut.split)), join_(std::move(join)) {}
+
+  auto operator()(In&& item) {
+    auto parts = split_item<join_needs_item<Join, result>>(split_, item);
+    slots<result> results(parts.size());
+    crew_->run(parts.size(), crew_->each_of(parts, results));
+    if constexpr (std::same_as<Join, concatenate> && !sequence<result>) {
+      return keep_results()(take_all(results));
+    } else {
+      return join_results(join_, item, take_all(results));
+    }
+  }
+
+  void calibrate(In sample) {
+    const auto parts = split_item<false>(split_, sample);
+    crew_->calibrate(parts.size(), [&](seat& where, index_range own) {
+      for (const std::uint64_t i : own) crew_->apply(where, part_of<Split, In>(parts[i]));
+    });
+  }
+
+  [[nodiscard]] std::shared_ptr<const crew> workers() const noexcept { return crew_; }
+
+ private:
+  std::shared_ptr<running> crew_;
+  Split split_;
+  Join join_;
+};
+
+}  // namespace yoke::detail

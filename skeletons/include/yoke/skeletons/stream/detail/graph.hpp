@@ -1,0 +1,59 @@
+// What a skeleton may add to a run's flow graph. Each call appends to the stages added before it.
+#pragma once
+
+#include <cstddef>
+#include <exception>
+#include <functional>
+
+#include <yoke/core/detail/function_ref.hpp>
+#include <yoke/core/detail/immovable.hpp>
+#include <yoke/skeletons/stream/detail/batch.hpp>
+
+namespace yoke::detail {
+
+class flow;
+class run_scope;
+struct graph_end;
+
+class graph : immovable {
+ public:
+  /// Replaces a batch's items by their results.
+  using stage = std::function<void(payload&)>;
+
+  /// Gets a stage's exception or null, and the time that the batch's items took.
+  using completion = std::function<void(std::exception_ptr, double)>;
+
+  graph(flow& run, graph_end& end) : run_(&run), end_(&end) {}
+
+  /// Gets one batch at a time, in order.
+  void add_serial(stage body);
+
+  /// Gets up to `workers` batches at once, in any order.
+  void add_parallel(std::size_t workers, stage body);
+
+  /// As `add_serial`, but while `may_wait` holds, `body` runs on a thread of its own and so holds up no
+  /// other.
+  void add_waiting(stage body, std::function<bool()> may_wait);
+
+  /// `begin` gets one batch at a time, in order, and returns at once. Any thread may complete it later.
+  void add_asynchronous(std::function<void(payload&, completion)> begin);
+
+  /// Calls `add_branch` `count` times, and gives each batch to the branch that holds fewest.
+  void add_branches(std::size_t count, function_ref<void(graph&)> add_branch);
+
+  /// Sends a batch through the body until `is_finished` says so. That gets one batch at a time, with notes of
+  /// its own that start empty, and leaves in it either the items that go round again or all the results.
+  void add_loop(function_ref<void(graph&)> add_body, std::function<bool(payload&, payload&)> is_finished);
+
+ private:
+  flow* run_;
+  graph_end* end_;
+};
+
+/// Returns a batch of at most that many items and sets the number to its size, which is 0 at the end.
+using batch_source = function_ref<payload(std::size_t&)>;
+
+/// Builds a graph on the scope's team, and drives the source's items through it.
+void run_graph(run_scope& scope, batch_source source, function_ref<void(graph&)> add_stages);
+
+}  // namespace yoke::detail

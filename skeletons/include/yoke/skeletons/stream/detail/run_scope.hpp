@@ -1,0 +1,39 @@
+// The context of one run: the caller's placement, a team of threads, and a way to stop.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <stop_token>
+
+#include <yoke/core/detail/context.hpp>
+#include <yoke/core/detail/team.hpp>
+#include <yoke/skeletons/stream/options.hpp>
+
+namespace yoke::detail {
+
+/// Installs itself on the calling thread. A run inside another inherits its thread limit and its stop.
+class run_scope : immovable {
+ public:
+  /// `width` is the most threads that the run could keep busy; more would only spin.
+  run_scope(const options& settings, std::size_t width);
+
+  [[nodiscard]] const context& place() const noexcept { return context_; }
+  [[nodiscard]] std::size_t max_in_flight() const noexcept { return max_in_flight_; }
+  void request_stop() noexcept { stop_.request_stop(); }
+
+ private:
+  struct forward_stop {
+    run_scope* to;
+    void operator()() const noexcept { to->request_stop(); }
+  };
+
+  context context_;
+  std::size_t max_in_flight_;
+  std::stop_source stop_;
+  std::stop_callback<forward_stop> from_outer_run_;
+  std::stop_callback<forward_stop> from_user_;
+  std::optional<team> team_;
+  context_scope installed_{context_};
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,51 @@
+// `pipe`: stages one after another.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+
+#include <yoke/skeletons/stream/func.hpp>
+
+namespace yoke {
+namespace detail {
+
+template <class First, class Rest>
+class pipe_skeleton : public skeleton_base {
+ public:
+  pipe_skeleton(First first, Rest rest) : first_(std::move(first)), rest_(std::move(rest)) {}
+
+  template <class In>
+  [[nodiscard]] auto worker() const {
+    return [first = first_.template worker<In>(), rest = rest_.template worker<result_of<First, In>>()](
+               In&& item) mutable { return rest(first(std::move(item))); };
+  }
+
+  template <class In>
+  void add_to(graph& stages) const {
+    first_.template add_to<In>(stages);
+    rest_.template add_to<result_of<First, In>>(stages);
+  }
+
+  [[nodiscard]] std::size_t width() const noexcept {
+    return std::min(first_.width() + rest_.width(), any_width);
+  }
+
+ private:
+  First first_;
+  Rest rest_;
+};
+
+}  // namespace detail
+
+/// The stages run at once, each on the results of the one before.
+template <stage First, stage... Rest>
+[[nodiscard]] auto pipe(First first, Rest... rest) {
+  if constexpr (sizeof...(Rest) == 0) {
+    return func(std::move(first));
+  } else {
+    return detail::pipe_skeleton(func(std::move(first)), yoke::pipe(std::move(rest)...));
+  }
+}
+
+}  // namespace yoke

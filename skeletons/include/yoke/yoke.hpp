@@ -1,0 +1,26 @@
+// All of Yoke.
+#pragma once
+
+// IWYU pragma: begin_exports
+#include <yoke/core/buffer.hpp>
+#include <yoke/core/device.hpp>
+#include <yoke/core/error.hpp>
+#include <yoke/core/kernel.hpp>
+#include <yoke/core/placement.hpp>
+#include <yoke/core/portable.hpp>
+#include <yoke/core/rng.hpp>
+#include <yoke/core/testing.hpp>
+#include <yoke/core/vectorized.hpp>
+#include <yoke/profiler/profile.hpp>
+#include <yoke/scheduler/divide.hpp>
+#include <yoke/scheduler/index_range.hpp>
+#include <yoke/skeletons/hybrid/hyb_cluster.hpp>
+#include <yoke/skeletons/hybrid/hyb_farm.hpp>
+#include <yoke/skeletons/hybrid/offload.hpp>
+#include <yoke/skeletons/stream/cluster.hpp>
+#include <yoke/skeletons/stream/farm.hpp>
+#include <yoke/skeletons/stream/feedback.hpp>
+#include <yoke/skeletons/stream/func.hpp>
+#include <yoke/skeletons/stream/pipe.hpp>
+#include <yoke/skeletons/stream/run.hpp>
+// IWYU pragma: end_exports

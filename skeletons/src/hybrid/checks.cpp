@@ -1,0 +1,34 @@
+// The checks of hybrid skeletons' arguments.
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include <yoke/core/error.hpp>
+#include <yoke/skeletons/hybrid/detail/checks.hpp>
+
+namespace yoke::detail {
+
+void check_worker_counts(std::size_t cpu, std::size_t gpu) {
+  constexpr std::size_t most = 1024;
+  if (cpu == 0 && gpu == 0) throw argument_error("workers: there must be at least one");
+  if (std::max(cpu, gpu) > most) {
+    throw argument_error(fmt::format("workers: a side has {} at most, not {}", most, std::max(cpu, gpu)));
+  }
+}
+
+void check_cut_rule(std::uint64_t chunk, double ratio) {
+  if (chunk == 0 || !std::isfinite(ratio) || ratio <= 0) {
+    throw argument_error(
+        fmt::format("ratio: the chunk and the ratio must be positive, not {} and {}", chunk, ratio));
+  }
+}
+
+void check_index_range(index_range item) {
+  if (item.last < item.first) {
+    throw argument_error(
+        fmt::format("hyb_cluster: the range from {} to {} runs backwards", item.first, item.last));
+  }
+}
+
+}  // namespace yoke::detail

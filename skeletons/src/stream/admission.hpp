@@ -1,0 +1,35 @@
+// When a run reads more input, and how much: the bound on memory and the size of batches.
+#pragma once
+
+#include <cstddef>
+
+namespace yoke::detail {
+
+/// A graph message costs about half a microsecond, so batches grow until one is worth hundreds of them.
+/// Items are admitted at the source only, and keep their place until they leave the sink; no stage in between
+/// can be held up by the bound, so the oldest item can always advance.
+class admission {
+ public:
+  /// `max_in_flight` counts items; 0 bounds the batches instead.
+  admission(std::size_t threads, std::size_t max_in_flight);
+
+  /// The most items for the next batch, or 0 if the stream is full.
+  [[nodiscard]] std::size_t room() const noexcept;
+
+  void enter(std::size_t items) noexcept;
+
+  /// `seconds` is the time that the source and the stages spent on the batch.
+  void leave(std::size_t items, double seconds) noexcept;
+
+  [[nodiscard]] bool is_empty() const noexcept { return batches_ == 0; }
+
+ private:
+  std::size_t max_batches_;
+  std::size_t max_items_;
+  std::size_t max_batch_size_;
+  std::size_t batch_size_ = 1;
+  std::size_t batches_ = 0;
+  std::size_t items_ = 0;
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,173 @@
+// The kinds of stage, as oneTBB nodes.
+#include <algorithm>
+#include <atomic>
+#include <tuple>
+#include <utility>
+
+#include "stream/flow.hpp"
+#include "stream/side_thread.hpp"
+
+namespace yoke::detail {
+namespace {
+
+using step_node = tbb::flow::function_node<batch*, batch*>;
+using asynchronous_node = tbb::flow::async_node<batch*, batch*, tbb::flow::queueing>;
+using gateway = asynchronous_node::gateway_type;
+using junction = tbb::flow::broadcast_node<batch*>;
+using router_node = tbb::flow::function_node<batch*>;  // puts each batch where it belongs by itself
+
+// Even a serial node may send its results out of order, since it takes the next batch before it sends the
+// last.
+template <class Node>
+void append(graph_end& end, Node& node) {
+  make_edge(*end.sender, node);
+  end = {&node, false};
+}
+
+void append(graph_end& end, asynchronous_node& node) {
+  make_edge(*end.sender, node);
+  end = {&tbb::flow::output_port<0>(node), false};
+}
+
+// A serial node takes batches in the order in which they happen to come.
+void restore_order(flow& run, graph_end& end) {
+  if (end.in_order) return;
+  append(end,
+         run.make_node<tbb::flow::sequencer_node<batch*>>([](const batch* next) { return next->number; }));
+  end.in_order = true;
+}
+
+// Gives batches new numbers as they come, for the serial stages inside a loop or a branch.
+step_node& make_numberer(flow& run) {
+  return run.make_node<step_node>(tbb::flow::serial, [&next = run.keep<std::size_t>()](batch* entering) {
+    entering->number = next++;
+    return entering;
+  });
+}
+
+void enter(batch& entering) { entering.outer.push_back({.number = entering.number}); }
+
+void leave(batch& leaving) {
+  leaving.number = leaving.outer.back().number;
+  leaving.outer.pop_back();
+}
+
+void pass_on(batch* done, gateway& exit) {
+  exit.try_put(done);
+  exit.release_wait();
+}
+
+}  // namespace
+
+void graph::add_serial(stage body) {
+  restore_order(*run_, *end_);
+  add_parallel(1, std::move(body));
+}
+
+void graph::add_parallel(std::size_t workers, stage body) {
+  // oneTBB copies a node's body, so the stage, which holds the user's state, is kept apart.
+  const auto step = [run = run_, &kept = run_->keep<stage>(std::move(body))](batch* next) {
+    run->attempt(*next, [&] { kept(next->items); });
+    return next;
+  };
+  append(*end_, run_->make_node<step_node>(workers, step));
+}
+
+void graph::add_waiting(stage body, std::function<bool()> may_wait) {
+  restore_order(*run_, *end_);
+  auto& kept = run_->keep<stage>(std::move(body));
+  auto& aside = run_->keep<context>(run_->place());
+  aside.off_team = true;
+  auto& thread = run_->keep<side_thread>();
+
+  // GPUs only ever join, so once a batch has gone to the side thread all later ones follow it there.
+  const auto begin = [run = run_, &kept, &aside, &thread, may_wait = std::move(may_wait)](batch* next,
+                                                                                          gateway& exit) {
+    const auto work = [run, &kept, next, &exit](const context& place) {
+      run->attempt(*next, place, [&] { kept(next->items); });
+      pass_on(next, exit);
+    };
+    exit.reserve_wait();
+    if (may_wait()) {
+      thread.post([work, &aside] { work(aside); });
+    } else {
+      work(run->place());
+    }
+  };
+  append(*end_, run_->make_node<asynchronous_node>(tbb::flow::serial, begin));
+}
+
+void graph::add_asynchronous(std::function<void(payload&, completion)> begin) {
+  restore_order(*run_, *end_);
+  const auto step = [run = run_, &kept = run_->keep<decltype(begin)>(std::move(begin))](batch* next,
+                                                                                        gateway& exit) {
+    const auto done = [run, next, &exit](std::exception_ptr failure, double seconds) {
+      if (failure) run->fail(std::move(failure));
+      next->seconds += seconds;
+      pass_on(next, exit);
+    };
+    exit.reserve_wait();
+    batch untimed;  // once begun, `next` belongs to other threads
+    if (!run->attempt(untimed, [&] { kept(next->items, done); })) pass_on(next, exit);
+  };
+  append(*end_, run_->make_node<asynchronous_node>(tbb::flow::serial, step));
+}
+
+void graph::add_branches(std::size_t count, function_ref<void(graph&)> add_branch) {
+  struct branch {
+    step_node* entrance = nullptr;
+    std::atomic<std::size_t> held = 0;
+  };
+  auto& branches = run_->keep<std::vector<branch>>(count);
+  auto& exit = run_->make_node<junction>();
+  for (branch& each : branches) {
+    each.entrance = &make_numberer(*run_);
+    graph_end end{each.entrance, false};
+    graph inside(*run_, end);
+    add_branch(inside);
+    make_edge(*end.sender, run_->make_node<router_node>(tbb::flow::unlimited, [&each, &exit](batch* done) {
+      --each.held;
+      leave(*done);
+      exit.try_put(done);
+    }));
+  }
+  restore_order(*run_, *end_);
+  make_edge(*end_->sender, run_->make_node<router_node>(tbb::flow::serial, [&branches](batch* next) {
+    branch& least = *std::ranges::min_element(branches, {}, [](const branch& b) { return b.held.load(); });
+    ++least.held;
+    enter(*next);
+    least.entrance->try_put(next);
+  }));
+  *end_ = {&exit, false};
+}
+
+void graph::add_loop(function_ref<void(graph&)> add_body,
+                     std::function<bool(payload&, payload&)> is_finished) {
+  step_node& top = make_numberer(*run_);
+  restore_order(*run_, *end_);
+  make_edge(*end_->sender, run_->make_node<router_node>(tbb::flow::serial, [&top](batch* next) {
+    enter(*next);
+    top.try_put(next);
+  }));
+
+  graph_end end{&top, false};
+  graph inside(*run_, end);
+  add_body(inside);
+
+  auto& exit = run_->make_node<junction>();
+  auto& kept = run_->keep<decltype(is_finished)>(std::move(is_finished));
+  make_edge(*end.sender,
+            run_->make_node<router_node>(tbb::flow::serial, [run = run_, &kept, &top, &exit](batch* next) {
+              bool finished = true;
+              run->attempt(*next, [&] { finished = kept(next->items, next->outer.back().notes); });
+              if (finished) {
+                leave(*next);
+                exit.try_put(next);
+              } else {
+                top.try_put(next);
+              }
+            }));
+  *end_ = {&exit, false};
+}
+
+}  // namespace yoke::detail
