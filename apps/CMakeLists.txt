@@ -1,0 +1,43 @@
+# Programs, on the public API alone. The library holds all but `main`, so tests and benchmarks share its code.
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(lbfgs REQUIRED IMPORTED_TARGET liblbfgs)
+find_library(YOKE_CSV_LIBRARY csv REQUIRED)
+
+add_library(yoke_apps STATIC
+  common/progress.cpp
+  common/table.cpp
+  common/text.cpp
+  devices.cpp
+  football/commands.cpp
+  football/demo_league.cpp
+  football/json_output.cpp
+  football/text_output.cpp
+  football/model/fit.cpp
+  football/model/ratings.cpp
+  football/reading/cells.cpp
+  football/reading/columns.cpp
+  football/reading/dates.cpp
+  football/reading/read.cpp
+  football/season/cpu_side.cpp
+  football/season/gpu_side.cpp
+  football/season/plan.cpp
+  football/season/score_table.cpp
+  football/season/season.cpp
+  football/season/simulate.cpp)
+target_include_directories(yoke_apps PUBLIC .)
+target_link_libraries(yoke_apps
+  PUBLIC yoke::yoke fmt::fmt
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::lbfgs ${YOKE_CSV_LIBRARY})
+yoke_embed(yoke_apps football/season/play_seasons.cl)
+yoke_strict(yoke_apps)
+
+add_executable(yoke_command main.cpp)
+set_target_properties(yoke_command PROPERTIES OUTPUT_NAME yoke)
+target_link_libraries(yoke_command PRIVATE yoke_apps CLI11::CLI11)
+target_compile_definitions(yoke_command PRIVATE YOKE_VERSION="${PROJECT_VERSION}")
+yoke_strict(yoke_command)
+
+add_executable(yoke_example_pi examples/pi.cpp)
+target_link_libraries(yoke_example_pi PRIVATE yoke::yoke)
+yoke_strict(yoke_example_pi)

@@ -1,0 +1,34 @@
+// Tables as spreadsheets save them: any of the usual separators, empty rows, and perhaps a title on top.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace yoke::apps {
+
+struct row {
+  std::size_t line = 0;            ///< On which it begins, from 1.
+  std::vector<std::string> cells;  ///< Tidied.
+
+  /// Empty beyond the end of a short row.
+  [[nodiscard]] std::string_view operator[](std::size_t column) const {
+    return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
+  }
+};
+
+struct table_reader {
+  /// How many of the wanted columns a row would name if it were the header.
+  std::function<std::size_t(const row&)> header_score;
+
+  /// Gets the row with the best score, which is the header, and then each later row that is not empty.
+  std::function<void(const row&)> take;
+};
+
+/// Reads a CSV file. With no `encoding` its bytes are passed on as they are. Throws `data_error` if the file
+/// cannot be read, is no text, is over 256 MiB or has broken quotes.
+void read_table(const std::string& path, const std::string& encoding, const table_reader& reader);
+
+}  // namespace yoke::apps

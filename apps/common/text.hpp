@@ -1,0 +1,37 @@
+// Text as people type it: padded, in any letter case, in any encoding.
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace yoke::apps {
+
+/// Without blanks at the ends, and with one space for each run of them. A no-break space is a blank too.
+[[nodiscard]] std::string tidy(std::string_view text);
+
+/// With the letters A to Z in lower case, for comparing.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+/// A cell in quotes for a message: on one line, and cut short if it is long.
+[[nodiscard]] std::string in_quotes(std::string_view text);
+
+struct decoded {
+  std::string utf8;  ///< Up to the first byte that is not valid.
+  bool is_whole = false;
+};
+
+/// Throws `std::invalid_argument` for an encoding that iconv does not know.
+[[nodiscard]] decoded decode(std::string bytes, const std::string& encoding);
+
+/// Nothing unless the whole text is one number of that type.
+template <class Number>
+[[nodiscard]] std::optional<Number> number_from(std::string_view text) {
+  Number value{};
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
+  if (failure != std::errc() || end != text.end()) return std::nullopt;
+  return value;
+}
+
+}  // namespace yoke::apps

@@ -1,0 +1,70 @@
+// The spellings of scores, flags and missing values.
+#include "football/reading/cells.hpp"
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "common/text.hpp"
+
+namespace yoke::apps::football {
+namespace {
+
+constexpr int most_goals = 99;
+
+bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, lower_case(cell)) != 0;
+}
+
+// A column with gaps is saved as decimals by some programs, so `2.0` and `2,00` count.
+std::optional<int> goals_from(std::string_view text) {
+  const std::size_t point = text.find_first_of(".,");
+  const bool is_whole =
+      point == std::string_view::npos || text.find_first_not_of('0', point + 1) == std::string_view::npos;
+  const std::optional<int> goals = number_from<int>(text.substr(0, point));
+  return is_whole && goals >= 0 && goals <= most_goals ? goals : std::nullopt;
+}
+
+}  // namespace
+
+bool is_placeholder(std::string_view cell) {
+  return is_one_of(cell, {"",    "-",   "–", "—",  "?", "na", "n/a", "#n/a",  "nan", "null",     "tba",
+                          "tbc", "tbd", "v", "vs", "p", "pp", "p-p", "p - p", "-:-", "postponed"});
+}
+
+std::optional<score> parse_goals(std::string_view home, std::string_view away) {
+  if (is_placeholder(home) && is_placeholder(away)) return std::nullopt;
+  const auto goals_of = [](std::string_view side, std::string_view cell) {
+    if (const std::optional<int> goals = goals_from(cell)) return *goals;
+    throw cell_error(fmt::format("bad score: the {} goals are {}, not a whole number from 0 to {}", side,
+                                 in_quotes(cell), most_goals));
+  };
+  return score{goals_of("home", home), goals_of("away", away)};
+}
+
+std::optional<score> parse_score(std::string_view cell) {
+  if (is_placeholder(cell)) return std::nullopt;
+  const std::string_view full_time = cell.ends_with(')') ? cell.substr(0, cell.find('(')) : cell;
+  for (const std::string_view dash : {"-", "–", "—", "−", ":"}) {
+    const std::size_t at = full_time.find(dash);
+    if (at == std::string_view::npos) continue;
+    const std::optional<int> home = goals_from(tidy(full_time.substr(0, at)));
+    const std::optional<int> away = goals_from(tidy(full_time.substr(at + dash.size())));
+    if (home && away) return score{*home, *away};
+  }
+  throw cell_error(
+      fmt::format("bad score: {} is not like 2-1; if a spreadsheet has made it a date or a time, import that "
+                  "column as text",
+                  in_quotes(cell)));
+}
+
+bool parse_neutral(std::string_view cell) {
+  if (is_one_of(cell, {"true", "t", "yes", "y", "1", "x"})) return true;
+  if (is_one_of(cell, {"false", "f", "no", "n", "0"}) || is_placeholder(cell)) return false;
+  throw cell_error(fmt::format("the neutral column holds {}, not true or false", in_quotes(cell)));
+}
+
+}  // namespace yoke::apps::football

@@ -1,0 +1,29 @@
+// Scores and flags in tidied cells. Each function throws `cell_error` for a cell that it cannot read.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+
+#include "football/results.hpp"
+
+namespace yoke::apps::football {
+
+/// A cause, to which the reader adds the file and the line.
+class cell_error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Whether a cell is empty or says that it is not known yet, as `NA`, `TBD` or `postponed` do.
+[[nodiscard]] bool is_placeholder(std::string_view cell);
+
+/// From two cells of goals. Nothing for a match that is not yet played.
+[[nodiscard]] std::optional<score> parse_goals(std::string_view home, std::string_view away);
+
+/// From one cell, such as `2-1`, `2 – 1` or `2:1 (1:0)`. Nothing for a match that is not yet played.
+[[nodiscard]] std::optional<score> parse_score(std::string_view cell);
+
+[[nodiscard]] bool parse_neutral(std::string_view cell);
+
+}  // namespace yoke::apps::football

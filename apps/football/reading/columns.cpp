@@ -1,0 +1,109 @@
+// The headers that publishers use, and matching a row against them.
+#include "football/reading/columns.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "common/text.hpp"
+#include "football/reading/cells.hpp"
+
+namespace yoke::apps::football {
+namespace {
+
+constexpr std::array<std::string_view, role_count> role_words{"date",       "home",  "away",   "home_goals",
+                                                              "away_goals", "score", "season", "neutral"};
+
+std::array<std::vector<std::string>, role_count> usual_names() {
+  return {
+      {{"Date", "Match Date", "Date UTC", "UTC Date", "Date Time", "Kick Off"},
+       {"Home Team", "Home Team Name", "Home", "Team 1", "HT"},
+       {"Away Team", "Away Team Name", "Away", "Team 2", "Visitor", "AT"},
+       {"FTHG", "HG", "Home Goals", "Home Score", "Home Team Goals", "Home Team Score", "Score 1", "HGoal"},
+       {"FTAG", "AG", "Away Goals", "Away Score", "Away Team Goals", "Away Team Score", "Score 2", "VGoal"},
+       {"FT", "Score", "Full Time", "Result"},
+       {"Season"},
+       {"Neutral", "Neutral Venue", "Neutral Ground"}}};
+}
+
+std::string key_of(std::string_view header) {
+  std::string key = lower_case(header);
+  std::erase_if(key, [](unsigned char letter) { return std::ispunct(letter) != 0 || letter == ' '; });
+  return key;
+}
+
+// The columns that have the likeliest of `names` that any has.
+std::vector<std::size_t> columns_named(const std::vector<std::string>& names,
+                                       const std::vector<std::string>& keys) {
+  std::vector<std::size_t> columns;
+  for (auto name = names.begin(); name != names.end() && columns.empty(); ++name) {
+    const std::string wanted = key_of(*name);
+    for (std::size_t column = 0; column < keys.size(); ++column) {
+      if (keys[column] == wanted) columns.push_back(column);
+    }
+  }
+  return columns;
+}
+
+std::vector<std::string> keys_of(const row& header) {
+  std::vector<std::string> keys(header.cells.size());
+  std::ranges::transform(header.cells, keys.begin(), key_of);
+  return keys;
+}
+
+constexpr std::size_t index(role wanted) { return static_cast<std::size_t>(wanted); }
+
+}  // namespace
+
+column_names::column_names(const std::vector<std::string>& chosen) : names_(usual_names()) {
+  for (const std::string& choice : chosen) {
+    const std::size_t equals = choice.find('=');
+    const auto* word = std::ranges::find(role_words, key_of(choice.substr(0, equals)), key_of);
+    if (equals == std::string::npos || word == role_words.end() ||
+        key_of(choice.substr(equals + 1)).empty()) {
+      throw std::invalid_argument(fmt::format("--columns: {} is not ROLE=NAME, where ROLE is one of {}",
+                                              in_quotes(choice), fmt::join(role_words, ", ")));
+    }
+    const auto at = static_cast<std::size_t>(word - role_words.begin());
+    names_.at(at) = {tidy(choice.substr(equals + 1))};
+    is_chosen_.at(at) = true;
+  }
+}
+
+std::size_t column_names::count_in(const row& header) const {
+  const std::vector<std::string> keys = keys_of(header);
+  return static_cast<std::size_t>(
+      std::ranges::count_if(names_, [&](const auto& names) { return !columns_named(names, keys).empty(); }));
+}
+
+column_layout column_names::layout_of(const row& header) const {
+  const std::vector<std::string> keys = keys_of(header);
+  const auto is_there = [&](role wanted) { return !columns_named(names_.at(index(wanted)), keys).empty(); };
+
+  // Two columns of goals come before one of scores, since a `Result` beside them usually holds H, D or A.
+  const bool by_goals = !is_chosen_[index(role::score)] &&
+                        (is_there(role::home_goals) || is_there(role::away_goals) || !is_there(role::score) ||
+                         is_chosen_[index(role::home_goals)] || is_chosen_[index(role::away_goals)]);
+  column_layout layout;
+  for (std::size_t at = 0; at < role_count; ++at) {
+    const bool is_goals = at == index(role::home_goals) || at == index(role::away_goals);
+    if (by_goals ? at == index(role::score) : is_goals) continue;
+
+    const std::vector<std::size_t> columns = columns_named(names_.at(at), keys);
+    if (columns.size() > 1) {
+      throw cell_error(
+          fmt::format("two columns are called {}; rename one", in_quotes(header[columns.front()])));
+    }
+    if (!columns.empty()) {
+      layout.columns_.at(at) = columns.front();
+    } else if (at <= index(role::score) || is_chosen_.at(at)) {
+      throw cell_error(fmt::format("no column is called {}; name the right one with --columns {}=NAME",
+                                   fmt::join(names_.at(at), " or "), role_words.at(at)));
+    }
+  }
+  return layout;
+}
+
+}  // namespace yoke::apps::football

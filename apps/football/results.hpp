@@ -1,0 +1,40 @@
+// Matches, played or not, as all the football commands see them.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace yoke::apps::football {
+
+using day = std::chrono::sys_days;
+
+struct score {
+  int home = 0;
+  int away = 0;
+
+  friend auto operator<=>(const score&, const score&) = default;
+};
+
+struct match {
+  std::optional<day> date;  ///< A match that has a result has a date.
+  std::string home;
+  std::string away;
+  std::optional<score> result;
+  bool is_neutral = false;
+  std::size_t season = 0;  ///< An index into `results::seasons`.
+
+  /// Whether it counts as played before that day, or at all if there is none.
+  [[nodiscard]] bool is_played(std::optional<day> as_of) const { return result && (!as_of || date < as_of); }
+
+  friend auto operator<=>(const match&, const match&) = default;
+};
+
+struct results {
+  std::vector<match> matches;        ///< Sorted, so that nothing depends on the order of rows or files.
+  std::vector<std::string> seasons;  ///< For messages: a file, with the value of its `Season` column if any.
+};
+
+}  // namespace yoke::apps::football

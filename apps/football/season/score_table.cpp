@@ -1,0 +1,85 @@
+// Choosing a fixture's scores, and building their alias table in integers.
+#include "football/season/score_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "football/season/rules.hpp"
+#include "football/season/season.hpp"
+
+namespace yoke::apps::football {
+namespace {
+
+constexpr std::uint64_t all_words = std::uint64_t{1} << 32;
+
+std::uint64_t outcome_code(score result) {
+  const auto bits = [](int value) { return static_cast<std::uint64_t>(value); };
+  return bits(result.home) | bits(result.away) << goal_bits |
+         bits(points_for(result.home, result.away)) << 2 * goal_bits;
+}
+
+// How many words draw each score. They add up to all, the likeliest taking what rounding leaves.
+std::vector<std::uint64_t> words_for(std::span<const likely_score> scores, std::size_t columns) {
+  double covered = 0;
+  for (const likely_score& each : scores) covered += each.probability;
+  std::vector<std::uint64_t> words(columns);
+  for (std::size_t i = 1; i < scores.size(); ++i) {
+    words[i] = static_cast<std::uint64_t>(std::ceil(scores[i].probability / covered * all_words - 0.5));
+  }
+  words[0] = all_words - std::reduce(words.begin(), words.end());
+  return words;
+}
+
+}  // namespace
+
+std::optional<std::vector<likely_score>> likely_scores(const score_odds& odds) {
+  // A square of scores grows until it holds nearly everything; then its unlikeliest go again.
+  std::vector<likely_score> scores;
+  double uncovered = 1;
+  const auto add = [&](score result) {
+    uncovered -= scores.emplace_back(likely_score{result, odds.probability(result)}).probability;
+  };
+  for (int goals = 0; !(uncovered < uncovered_probability / 100); ++goals) {
+    if (goals > static_cast<int>(goal_mask)) return std::nullopt;
+    for (int fewer = 0; fewer < goals; ++fewer) {
+      add({goals, fewer});
+      add({fewer, goals});
+    }
+    add({goals, goals});
+  }
+  std::ranges::stable_sort(scores, std::greater(), &likely_score::probability);
+  while (uncovered + scores.back().probability < uncovered_probability) {
+    uncovered += scores.back().probability;
+    scores.pop_back();
+  }
+  return scores;
+}
+
+void fill_alias_table(std::span<const likely_score> scores, std::span<std::uint64_t> columns) {
+  const std::uint64_t height = all_words / columns.size();
+  std::vector<std::uint64_t> words = words_for(scores, columns.size());
+  const auto code_of = [&](std::size_t i) { return outcome_code(scores[i < scores.size() ? i : 0].result); };
+  const auto write = [&](std::size_t own, std::uint64_t own_words, std::size_t alias) {
+    columns[own] = (own * height + own_words) | code_of(own) << 32 | code_of(alias) << 48;
+  };
+
+  std::vector<std::size_t> short_ones;
+  std::vector<std::size_t> tall_ones;
+  for (std::size_t i = 0; i < columns.size(); ++i) (words[i] < height ? short_ones : tall_ones).push_back(i);
+  while (!short_ones.empty()) {
+    const std::size_t own = short_ones.back();
+    const std::size_t donor = tall_ones.back();
+    short_ones.pop_back();
+    write(own, words[own], donor);
+    words[donor] -= height - words[own];
+    if (words[donor] < height) {
+      tall_ones.pop_back();
+      short_ones.push_back(donor);
+    }
+  }
+  for (const std::size_t full : tall_ones) write(full, 0, full);
+}
+
+}  // namespace yoke::apps::football

@@ -1,0 +1,133 @@
+// Choosing the season, and telling whether its fixture list is complete.
+#include "football/season/season.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "common/data_error.hpp"
+#include "football/reading/dates.hpp"
+
+namespace yoke::apps::football {
+namespace {
+
+struct period {
+  std::size_t season = 0;
+  day first;
+  day last;
+};
+
+// The seasons that have a date, in the order in which they began.
+std::vector<period> periods_of(const results& history) {
+  std::vector<period> periods;
+  std::map<std::size_t, std::size_t> places;
+  for (const match& each : history.matches) {
+    if (!each.date) continue;
+    const auto [place, is_new] = places.try_emplace(each.season, periods.size());
+    if (is_new) periods.push_back({each.season, *each.date, *each.date});
+    periods[place->second].last = *each.date;
+  }
+  return periods;
+}
+
+void check_length(const std::string& name, const period& dates) {
+  const std::chrono::year_month_day first(dates.first);
+  if (dates.last <= day(first + std::chrono::months(18))) return;
+  throw data_error(name,
+                   fmt::format("the season runs from {} to {}, over the limit of 18 months; give each season "
+                               "its own file, or add a Season column",
+                               iso_date(dates.first), iso_date(dates.last)));
+}
+
+bool all_are_connected(const std::vector<fixture>& listed, std::size_t teams) {
+  std::vector<std::size_t> groups(teams);
+  std::iota(groups.begin(), groups.end(), std::size_t{0});
+  for (const fixture& each : listed)
+    std::ranges::replace(groups, std::size_t{groups[each.home]}, std::size_t{groups[each.away]});
+  return std::ranges::all_of(groups, [&](std::size_t group) { return group == groups.front(); });
+}
+
+// The pairs that a double round robin would have besides `listed`; none if the season is no such thing.
+std::vector<fixture> missing_pairs(const std::vector<fixture>& listed, std::size_t teams) {
+  std::set<std::pair<std::size_t, std::size_t>> pairs;
+  std::vector<std::size_t> appearances(teams);
+  for (const fixture& each : listed) {
+    if (!pairs.emplace(each.home, each.away).second) return {};
+    ++appearances[each.home];
+    ++appearances[each.away];
+  }
+  std::ranges::sort(appearances);
+  const std::size_t usual = appearances[teams / 2];
+  const bool has_guest = 3 * appearances.front() < usual;  // such as a lower division's side in a play-off
+  constexpr std::size_t rounds_to_connect = 5;
+  const bool has_divisions = usual >= rounds_to_connect && !all_are_connected(listed, teams);
+  if (has_guest || has_divisions) return {};
+
+  std::vector<fixture> missing;
+  for (std::size_t home = 0; home < teams; ++home) {
+    for (std::size_t away = 0; away < teams; ++away) {
+      if (home != away && !pairs.contains({home, away})) missing.push_back({home, away});
+    }
+  }
+  return missing;
+}
+
+void enter(team_record& team, int scored, int conceded) {
+  team.played += 1;
+  team.points += points_for(scored, conceded);
+  team.scored += scored;
+  team.conceded += conceded;
+}
+
+}  // namespace
+
+season season_as_of(const results& history, std::optional<day> as_of) {
+  const std::vector<period> periods = periods_of(history);
+  const auto later =
+      std::ranges::find_if(periods, [&](const period& each) { return as_of && each.first > *as_of; });
+  if (later == periods.begin()) {
+    throw data_error(history.seasons.front(),
+                     as_of ? fmt::format("no season begins by {}", iso_date(*as_of)) : "no match has a date");
+  }
+  const period& chosen = *std::prev(later);
+  season found{.name = history.seasons[chosen.season]};
+  check_length(found.name, chosen);
+
+  std::map<std::string, std::size_t> numbers;
+  for (const match& each : history.matches) {
+    if (each.season == chosen.season) numbers.insert({{each.home, 0}, {each.away, 0}});
+  }
+  if (numbers.size() > most_teams) {
+    throw data_error(
+        found.name, fmt::format("the season has {} teams, over the limit of {}", numbers.size(), most_teams));
+  }
+  for (auto& [name, number] : numbers) {
+    number = found.teams.size();
+    found.teams.push_back({name});
+  }
+
+  std::vector<fixture> listed;
+  for (const match& each : history.matches) {
+    if (each.season != chosen.season) continue;
+    const fixture& pair =
+        listed.emplace_back(fixture{numbers[each.home], numbers[each.away], each.is_neutral});
+    if (each.result && each.is_played(as_of)) {
+      enter(found.teams[pair.home], each.result->home, each.result->away);
+      enter(found.teams[pair.away], each.result->away, each.result->home);
+      found.played += 1;
+    } else {
+      found.remaining.push_back(pair);
+    }
+  }
+  if (later == periods.end()) {
+    const std::vector<fixture> missing = missing_pairs(listed, found.teams.size());
+    found.inferred = missing.size();
+    found.remaining.insert(found.remaining.end(), missing.begin(), missing.end());
+  }
+  std::ranges::sort(found.remaining);
+  return found;
+}
+
+}  // namespace yoke::apps::football

@@ -1,0 +1,37 @@
+// The season as a hybrid cluster, and its tally as a table.
+#include "football/season/simulate.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <tuple>
+
+#include <yoke/yoke.hpp>
+
+#include "football/season/sides.hpp"
+
+namespace yoke::apps::football {
+
+tally simulate(const season_plan& plan, std::uint64_t runs, std::uint64_t seed, std::size_t threads,
+               profile& usage) {
+  const gpu_side gpu(plan, seed);
+  const auto seasons =
+      hyb_cluster(cpu_side(plan, seed), gpu).uses(gpu.season_kernel()).reduce(std::plus()).record(usage);
+  return run(seasons, std::array{index_range{0, runs}}, {.threads = threads}).front();
+}
+
+std::vector<team_outlook> outlooks(const season& current, const tally& sum, std::uint64_t runs) {
+  std::vector<team_outlook> table;
+  for (std::size_t team = 0; team < current.teams.size(); ++team) {
+    const auto places = sum.places(team);
+    table.push_back({current.teams[team],
+                     static_cast<double>(sum.points(team)) / static_cast<double>(runs),
+                     {places.begin(), places.end()}});
+  }
+  std::ranges::stable_sort(table, std::greater(), [](const team_outlook& team) {
+    return std::tie(team.expected_points, team.positions);
+  });
+  return table;
+}
+
+}  // namespace yoke::apps::football
