@@ -1,0 +1,30 @@
+// Runs every benchmark, five times in random order unless told otherwise. Exits with 1 if a target is missed.
+#include <cstdio>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "targets.hpp"
+
+int main(int count, char** words) try {
+  std::string repetitions = "--benchmark_repetitions=5";
+  std::string interleaving = "--benchmark_enable_random_interleaving=true";
+  std::vector<char*> arguments{words[0], repetitions.data(), interleaving.data()};
+  arguments.insert(arguments.end(), words + 1, words + count);
+  count = static_cast<int>(arguments.size());
+  benchmark::Initialize(&count, arguments.data());
+  if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
+
+  std::vector<yoke::bench::target> targets;
+  for (const auto add : {yoke::bench::add_season_rates, yoke::bench::add_season_processes}) {
+    for (yoke::bench::target& each : add()) targets.push_back(std::move(each));
+  }
+  yoke::bench::target_reporter reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter);
+  return reporter.print(targets) ? 0 : 1;
+} catch (const std::exception& failure) {
+  std::fputs(failure.what(), stderr);
+  return 1;
+}

@@ -1,0 +1,98 @@
+// The time and memory of the whole `yoke football season` process.
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <optional>
+#include <stdexcept>
+#include <thread>
+
+#include "support/process.hpp"
+#include "targets.hpp"
+
+namespace yoke::bench {
+namespace {
+
+support::process start(double runs, const std::string& devices) {
+  return support::process({"yoke", "football", "season", "--demo", "--runs",
+                           std::to_string(static_cast<std::uint64_t>(runs)), "--devices", devices});
+}
+
+// The table, without the devices' shares under it.
+std::string finish(support::process& running) {
+  const support::outcome result = running.wait();
+  if (result.exit_code != 0) throw std::runtime_error(result.err);
+  return result.out.substr(0, result.out.find("\nDevice"));
+}
+
+struct timed_table {
+  double seconds = 0;
+  std::string table;
+};
+
+timed_table time_process(double runs, const std::string& devices) {
+  timed_table result;
+  result.seconds = seconds_of([&] {
+    support::process running = start(runs, devices);
+    result.table = finish(running);
+  });
+  return result;
+}
+
+// So many runs that the whole process takes about 0.1 s on the cores.
+double short_job() {
+  static const double runs = [] {
+    double guess = 1e5;
+    for (int step = 0; step < 6; ++step) guess *= 0.1 / time_process(guess, "cpu").seconds;
+    return guess;
+  }();
+  return runs;
+}
+
+double mean_seconds(const std::string& devices) {
+  static const std::string expected = time_process(short_job(), "cpu").table;
+  constexpr int processes = 5;
+  double total = 0;
+  for (int i = 0; i < processes; ++i) {
+    const auto [seconds, table] = time_process(short_job(), devices);
+    if (table != expected) throw std::runtime_error("two placements gave different tables\n");
+    total += seconds;
+  }
+  return total / processes;
+}
+
+// Nothing once the process has ended. `wait4` would report this program's own peak, which a child inherits.
+std::optional<double> peak_mebibytes_so_far(pid_t id) {
+  std::ifstream status("/proc/" + std::to_string(id) + "/status");
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("VmHWM:")) return std::stod(line.substr(line.find(':') + 1)) / 1024;
+  }
+  return std::nullopt;
+}
+
+double peak_mebibytes(double runs) {
+  support::process running = start(runs, "cpu");
+  double peak = 0;
+  while (const std::optional<double> now = peak_mebibytes_so_far(running.id())) {
+    peak = *now;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  finish(running);
+  return peak;
+}
+
+}  // namespace
+
+std::vector<target> add_season_processes() {
+  using enum target::sense;
+  add_measurement("process/cpu", [] { return mean_seconds("cpu"); });
+  add_measurement("process/auto", [] { return mean_seconds("auto"); });
+  add_measurement("memory/short", [] { return peak_mebibytes(short_job()); });
+  add_measurement("memory/long", [] { return peak_mebibytes(30 * short_job()); });
+  return {
+      {"a short job, whole process, on the cores: seconds", "process/cpu"},
+      {"the same under auto, against that", "process/auto", {"process/cpu"}, at_most, 1.1},
+      {"its peak memory: MiB", "memory/short"},
+      {"peak memory with 30 times the runs, against that", "memory/long", {"memory/short"}, at_most, 1.1}};
+}
+
+}  // namespace yoke::bench

@@ -1,0 +1,61 @@
+// Registering measurements, and the table of targets.
+#include "targets.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace yoke::bench {
+
+void add_measurement(const std::string& name, std::function<double()> measure) {
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark keeps what it registers
+  benchmark::RegisterBenchmark(name.c_str(),
+                               [measure = std::move(measure)](benchmark::State& state) {
+                                 while (state.KeepRunning()) state.counters["figure"] = measure();
+                               })
+      ->Iterations(1)
+      ->Unit(benchmark::kMillisecond);
+}
+
+void target_reporter::ReportRuns(const std::vector<Run>& runs) {
+  for (const Run& each : runs) {
+    if (each.aggregate_name != "median" && each.repetitions != 1) continue;
+    medians_[each.run_name.function_name] = each.counters.at("figure");
+    ConsoleReporter::ReportRuns({each});
+  }
+}
+
+bool target_reporter::print(const std::vector<target>& targets) const {
+  bool all_met = true;
+  fmt::print("\n{:<66}{:>12}  {}\n", "What", "Measured", "Target");
+  for (const auto& [label, measurement, against, wanted, bound] : targets) {
+    const auto is_measured = [&](const std::string& name) { return medians_.contains(name); };
+    if (!is_measured(measurement) || !std::ranges::all_of(against, is_measured)) {
+      fmt::print("{:<66}{:>12}  (no such device, or filtered out)\n", label, "skipped");
+      continue;
+    }
+    double base = against.empty() ? 1 : 0;
+    for (const std::string& name : against) base = std::max(base, medians_.at(name));
+    const double figure = medians_.at(measurement) / base;
+    const char* unit = against.empty() ? "" : "x";
+    fmt::print("{:<66}{:>12}", label, fmt::format("{:.4g}{}", figure, unit));
+    if (wanted != target::sense::none) {
+      const bool is_floor = wanted == target::sense::at_least;
+      const bool is_met = is_floor ? figure >= bound : figure <= bound;
+      fmt::print("  {} {}{}: {}", is_floor ? "at least" : "at most", bound, unit, is_met ? "met" : "MISSED");
+      all_met = all_met && is_met;
+    }
+    fmt::print("\n");
+  }
+  return all_met;
+}
+
+double seconds_of(const std::function<void()>& work) {
+  const auto began = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+}
+
+}  // namespace yoke::bench

@@ -1,0 +1,48 @@
+// Measurements, and the targets that their medians are held against.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <benchmark/benchmark.h>
+
+namespace yoke::bench {
+
+/// Registers a benchmark whose figure is what one call of `measure` returns. It throws if a result is wrong.
+void add_measurement(const std::string& name, std::function<double()> measure);
+
+struct target {
+  enum class sense : std::uint8_t { at_least, at_most, none };
+
+  std::string label;
+  std::string measurement;
+  std::vector<std::string> against;  ///< If any, the figure is a ratio to the largest of these.
+  sense wanted = sense::none;
+  double bound = 0;
+};
+
+/// Prints Google Benchmark's lines as they come, and keeps each measurement's median.
+class target_reporter : public benchmark::ConsoleReporter {
+ public:
+  target_reporter() : ConsoleReporter(OO_None) {}
+
+  void ReportRuns(const std::vector<Run>& runs) override;
+
+  /// Returns whether every target that could be measured was met.
+  [[nodiscard]] bool print(const std::vector<target>& targets) const;
+
+ private:
+  std::map<std::string, double> medians_;
+};
+
+/// The wall-clock time of one call.
+[[nodiscard]] double seconds_of(const std::function<void()>& work);
+
+/// Each registers its measurements, and returns their targets.
+std::vector<target> add_season_rates();
+std::vector<target> add_season_processes();
+
+}  // namespace yoke::bench

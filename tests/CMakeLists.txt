@@ -1,0 +1,64 @@
+# The tests mirror the floors. They are one program, so that it can be carried to a machine with a GPU.
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+set(YOKE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+  "Published data with known answers. The tests that read it skip where it is absent")
+
+add_library(yoke_process STATIC support/process.cpp)
+target_include_directories(yoke_process PUBLIC .)
+target_compile_features(yoke_process PUBLIC cxx_std_20)
+yoke_strict(yoke_process)
+
+add_executable(yoke_tests
+  core/cache_test.cpp
+  core/kernel_test.cpp
+  core/placement_test.cpp
+  core/portable_test.cpp
+  profiler/profiler_test.cpp
+  scheduler/divide_test.cpp
+  scheduler/planner_test.cpp
+  skeletons/hyb_cluster_test.cpp
+  skeletons/hyb_farm_test.cpp
+  skeletons/nesting_test.cpp
+  skeletons/offload_test.cpp
+  skeletons/stream_test.cpp
+  apps/command_test.cpp
+  apps/fit_test.cpp
+  apps/reading_test.cpp
+  apps/season_test.cpp)
+target_include_directories(yoke_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+target_link_libraries(yoke_tests PRIVATE yoke_apps yoke_process GTest::gmock_main nlohmann_json::nlohmann_json)
+set_source_files_properties(apps/command_test.cpp PROPERTIES COMPILE_DEFINITIONS YOKE_DATA_DIR="${YOKE_DATA_DIR}")
+target_compile_options(yoke_tests PRIVATE -O0) # they take longer to optimise than to run
+add_dependencies(yoke_tests yoke_command yoke_example_pi)
+yoke_strict(yoke_tests)
+
+# Users' own CUDA and OpenCL code as a GPU side needs the vendors' headers.
+find_package(CUDAToolkit 12.8 QUIET)
+if(YOKE_WITH_CUDA AND CUDAToolkit_FOUND)
+  target_sources(yoke_tests PRIVATE skeletons/own_cuda_test.cpp)
+  target_link_libraries(yoke_tests PRIVATE CUDA::cudart_static)
+endif()
+find_package(OpenCL 1.2 QUIET)
+if(YOKE_WITH_OPENCL AND OpenCL_FOUND)
+  target_sources(yoke_tests PRIVATE skeletons/own_opencl_test.cpp)
+  target_link_libraries(yoke_tests PRIVATE OpenCL::OpenCL)
+endif()
+
+gtest_discover_tests(yoke_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+  PROPERTIES ENVIRONMENT YOKE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+# misuse_test(NAME FLOOR MESSAGE): misuse/NAME.cpp, built on FLOOR, must be refused with MESSAGE.
+function(misuse_test name floor message)
+  add_test(NAME misuse.${name} COMMAND_EXPAND_LISTS COMMAND
+    ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
+    "-I$<JOIN:$<TARGET_PROPERTY:yoke_${floor},INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
+    ${CMAKE_CURRENT_SOURCE_DIR}/misuse/${name}.cpp)
+  set_tests_properties(misuse.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error: [^\n]*${message}")
+endfunction()
+misuse_test(name_defined_twice core "portable_name_is_defined_twice")
+misuse_test(floor_reaches_upward profiler "yoke/scheduler/divide.hpp")
+misuse_test(stage_of_the_wrong_type skeletons "a stage cannot take the item that comes before it")
+misuse_test(sides_of_two_types skeletons "must return the same type")

@@ -1,0 +1,262 @@
+// The programs, as a user runs them.
+#include <array>
+#include <csignal>
+#include <numbers>
+
+#include <nlohmann/json.hpp>
+#include <poll.h>
+#include <pty.h>
+
+#include "support/devices.hpp"
+#include "support/helpers.hpp"
+#include "support/process.hpp"
+
+namespace yoke {
+namespace {
+
+using nlohmann::json;
+using support::outcome;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using words = std::vector<std::string>;
+
+words operator+(words all, const words& more) {
+  all.insert(all.end(), more.begin(), more.end());
+  return all;
+}
+
+outcome command(const words& arguments, const words& settings = {}) {
+  return support::process(words{"yoke"} + arguments, settings).wait();
+}
+
+json json_from(const words& arguments, const words& settings = {}) {
+  const outcome result = command(arguments + words{"--json"}, settings);
+  EXPECT_EQ(result.exit_code, 0) << result.err;
+  return json::parse(result.out);
+}
+
+words demo_season(const words& more) { return words{"football", "season", "--demo"} + more; }
+
+TEST(command, lists_the_devices) {
+  const device_list expected = devices();
+  const json listed = json_from({"devices"})["devices"];
+  const std::string text = command({"devices"}).out;
+  ASSERT_EQ(listed.size(), expected.size());
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    EXPECT_EQ(listed[i]["name"], expected[i].name());
+    EXPECT_EQ(listed[i]["description"], expected[i].description());
+    EXPECT_THAT(text, HasSubstr(expected[i].description()));
+  }
+  for (const absent_backend& each : expected.absent) EXPECT_THAT(text, HasSubstr(each.reason));
+}
+
+TEST(command, works_with_no_gpu_and_no_driver) {
+  const support::scratch_folder empty;
+  const words bare{"OCL_ICD_VENDORS=" + empty.path().string(),
+                   "OCL_ICD_FILENAMES=", "CUDA_VISIBLE_DEVICES=", "YOKE_PRETEND_GPU=0"};
+  EXPECT_EQ(json_from({"devices"}, bare)["absent"].size(), 2);
+  EXPECT_EQ(json_from(demo_season({"--runs", "1e5"}), bare)["devices"][0]["share"], 1);
+}
+
+TEST(command, prints_a_season_as_a_table_and_as_json) {
+  const outcome table = command(demo_season({"--runs", "2000", "--devices", "cpu"}));
+  EXPECT_THAT(table.out, ::testing::AllOf(HasSubstr("Bottom 3"), HasSubstr("Amberford"),
+                                          ::testing::ContainsRegex("cpu +100.0%")));
+  EXPECT_EQ(table.err, "");
+
+  const json season = json_from(demo_season({"--runs", "2e3", "--threads", "3"}), {"YOKE_DEVICES=seq"});
+  EXPECT_THAT((std::array{season["runs"], season["played"], season["remaining"]}),
+              ::testing::ElementsAre(2000, 190, 190));
+  EXPECT_EQ(season["devices"][0]["name"], "seq");
+  EXPECT_GT(season["devices"][0]["seconds"], 0);
+  double before = 1000;
+  for (const json& team : season["teams"]) {
+    const std::vector<int> positions = team["positions"];
+    EXPECT_EQ(std::reduce(positions.begin(), positions.end()), 2000);
+    EXPECT_GT(team["expected_points"], team["points"]);
+    EXPECT_LE(team["expected_points"], std::exchange(before, team["expected_points"]));
+  }
+}
+
+TEST(command, says_on_standard_error_how_many_pairs_it_added) {
+  const support::scratch_folder folder;
+  const outcome result =
+      command({"football", "season",
+               folder.write("a.csv", "Date,Home,Away,FT\n2020-01-01,A,B,2-1\n2020-01-08,B,C,1-1\n"), "--runs",
+               "10", "--json"});
+  EXPECT_THAT(result.err, HasSubstr("4 more matches"));
+  EXPECT_EQ(json::parse(result.out)["remaining"], 4);
+}
+
+TEST(command, refuses_in_one_line_with_1_for_bad_data_and_2_for_bad_usage) {
+  const support::scratch_folder folder;
+  const std::string bad = folder.write("bad.csv", "Date,Home,Away,FT\n2020-01-01,A,B,two\n");
+  const auto expect_refusal = [](const outcome& result, int exit_code, const std::string& cause) {
+    EXPECT_EQ(result.exit_code, exit_code) << cause;
+    EXPECT_THAT(result.err, HasSubstr(cause));
+    EXPECT_EQ(std::ranges::count(result.err, '\n'), 1) << result.err;
+    EXPECT_EQ(result.out, "");
+  };
+  expect_refusal(command({"football", "fit", "absent.csv"}), 1, "absent.csv");
+  expect_refusal(command({"football", "season", bad}), 1, "bad.csv: line 2: bad score");
+  expect_refusal(command({}), 2, "give a command");
+  expect_refusal(command({"football", "fit"}), 2, "FILE");
+  expect_refusal(command(demo_season({}), {"YOKE_DEVICES=gpu"}), 2, "YOKE_DEVICES: unknown device 'gpu'");
+  for (const words& option : std::initializer_list<words>{{"--devices", "cuda:99"},
+                                                          {"--runs", "0"},
+                                                          {"--runs", "1.5"},
+                                                          {"--runs", "1e16"},
+                                                          {"--seed", "-1"},
+                                                          {"--threads", "0"},
+                                                          {"--decay", "nan"},
+                                                          {"--shrink", "-1"},
+                                                          {"--model", "elo"},
+                                                          {"--as-of", "01/02/2026"},
+                                                          {"--as-of", "2026-02-30"},
+                                                          {"--no-such-flag"}}) {
+    expect_refusal(command(demo_season(option)), 2, option.back());
+  }
+}
+
+TEST(command, shows_progress_on_a_terminal_and_ends_with_130_on_ctrl_c) {
+  int ours = -1;
+  int theirs = -1;
+  ASSERT_EQ(openpty(&ours, &theirs, nullptr, nullptr, nullptr), 0);
+  support::process running(words{"yoke"} + demo_season({"--runs", "1e15"}), {}, theirs);
+  std::string screen;
+  EXPECT_TRUE(support::eventually([&] {
+    pollfd ready{ours, POLLIN, 0};
+    char letter = 0;
+    while (poll(&ready, 1, 0) == 1 && read(ours, &letter, 1) == 1) screen += letter;
+    return screen.find("playing seasons: 0.0%") != std::string::npos;
+  }));
+  kill(running.id(), SIGINT);
+  EXPECT_EQ(running.wait().exit_code, 130);
+  close(ours);
+  close(theirs);
+}
+
+TEST(command, under_auto_looks_for_no_gpu_on_a_short_job_and_uses_it_on_a_long_one) {
+  YOKE_NEEDS_POCL();
+  const words job = demo_season({"--runs", "2e5", "--threads", "1"});
+  EXPECT_THAT(command(job, {"YOKE_PRETEND_GPU=3600000", "YOKE_LOG=debug"}).err,
+              Not(HasSubstr("looking for GPUs")));
+  EXPECT_THAT(command(job, {"YOKE_PRETEND_GPU=1", "YOKE_LOG=debug"}).err, HasSubstr("looking for GPUs"));
+
+  // The GPU needs its kernel compiled, so the job grows until it is long enough on this machine.
+  for (std::uint64_t runs = 1'000'000;; runs *= 4) {
+    const words longer = demo_season({"--runs", std::to_string(runs), "--threads", "1"});
+    const json mixed = json_from(longer, {"YOKE_PRETEND_GPU=50"});
+    if (mixed["devices"].size() == 1 && runs < 50'000'000) continue;
+    ASSERT_GE(mixed["devices"].size(), 2);
+    EXPECT_EQ(mixed["teams"],
+              json_from(demo_season({"--runs", std::to_string(runs), "--devices", "cpu"}))["teams"]);
+    return;
+  }
+}
+
+TEST(command, gives_the_same_counts_on_all_devices_together_however_small_their_groups) {
+  YOKE_NEEDS_POCL();
+  const words two_small{"POCL_DEVICES=pthread pthread", "POCL_MAX_WORK_GROUP_SIZE=8"};
+  const json listed = json_from({"devices"}, two_small)["devices"];
+  std::string all;
+  for (const json& each : listed) all += (all.empty() ? "" : ",") + each["name"].get<std::string>();
+  const json mixed = json_from(demo_season({"--runs", "5e4", "--devices", all}), two_small);
+  EXPECT_EQ(mixed["devices"].size(), listed.size());
+  EXPECT_EQ(mixed["teams"], json_from(demo_season({"--runs", "5e4", "--devices", "seq"}))["teams"]);
+}
+
+YOKE_ON_EVERY_DEVICE(programs);
+
+TEST_P(programs, compile_a_kernel_once_and_again_if_its_cache_entry_is_damaged) {
+  const support::scratch_folder cache;
+  const auto log_of_a_run = [&] {
+    const outcome result = support::process({"yoke_example_pi"}, {"YOKE_DEVICES=" + gpu(), "YOKE_LOG=debug",
+                                                                  "YOKE_CACHE_DIR=" + cache.path().string()})
+                               .wait();
+    EXPECT_NEAR(std::stod(result.out), std::numbers::pi, 1e-3);
+    return result.err;
+  };
+  EXPECT_THAT(log_of_a_run(), HasSubstr("compiling kernel 'play'"));
+  EXPECT_THAT(log_of_a_run(),
+              ::testing::AllOf(HasSubstr("came from the cache"), Not(HasSubstr("compiling"))));
+  for (const auto& entry : std::filesystem::directory_iterator(cache.path() / "kernels-v1")) {
+    std::filesystem::resize_file(entry, entry.file_size() / 2);
+  }
+  EXPECT_THAT(log_of_a_run(), HasSubstr("compiling kernel 'play'"));
+}
+
+// Premier League files from football-data.co.uk, with answers that were computed independently with SciPy.
+class published_data : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(file("E0_1718")))
+      GTEST_SKIP() << "no published results at " << file("E0_1718");
+  }
+
+  static std::string file(const std::string& name) {
+    const char* folder = std::getenv("YOKE_DATA_DIR");  // NOLINT(concurrency-mt-unsafe)
+    return std::string(folder != nullptr ? folder : YOKE_DATA_DIR) + "/football/" + name + ".csv";
+  }
+};
+
+TEST_F(published_data, gives_the_known_fits) {
+  struct known {
+    std::string name, model, decay;
+    double log_likelihood, home_advantage, rho;
+  };
+  for (const known& fit : {known{"E0_1718", "poisson", "0", -1052.337682, 0.288828, 0},
+                           known{"E0_1718", "dixon-coles", "0", -1050.800745, 0.294446, -0.128521},
+                           known{"E0_1718", "dixon-coles", "0.0018", -832.659892, 0.303188, -0.131839},
+                           known{"E0_1112", "poisson", "0", -1088.991045, 0.268009, 0},
+                           known{"E0_1112", "dixon-coles", "0", -1087.359260, 0.272821, -0.133649}}) {
+    const json found = json_from(
+        {"football", "fit", file(fit.name), "--model", fit.model, "--decay", fit.decay, "--shrink", "0"});
+    EXPECT_NEAR(found["log_likelihood"], fit.log_likelihood, 1e-5);
+    EXPECT_NEAR(found["home_advantage"], fit.home_advantage, 1e-5);
+    EXPECT_NEAR(found["rho"], fit.rho, 1e-5);
+    EXPECT_EQ(found["matches"], 380);
+    EXPECT_EQ(found["teams"].size(), 20);
+  }
+}
+
+TEST_F(published_data, gives_the_known_season_table) {
+  const json season =
+      json_from({"football", "season", file("E0_1415"), file("E0_1516"), file("E0_1617"), file("E0_1718"),
+                 file("E0_1819"), "--as-of", "2018-01-01", "--shrink", "0", "--runs", "1e7"});
+  EXPECT_EQ(season["played"], 209);
+  const std::map<std::string, std::array<double, 4>> known{{"Man City", {95.7477, 0.9926, 1, 0}},
+                                                           {"Tottenham", {73.7296, 0.0005, 0.5986, 0}},
+                                                           {"Liverpool", {72.9499, 0.0003, 0.5312, 0}},
+                                                           {"Newcastle", {34.9976, 0, 0, 0.4510}},
+                                                           {"Swansea", {32.3117, 0, 0, 0.6901}}};
+  for (const auto& [name, expected] : known) {
+    const std::string& wanted = name;
+    const json team =
+        *std::ranges::find_if(season["teams"], [&](const json& each) { return each["name"] == wanted; });
+    const std::vector<double> places = team["positions"];
+    EXPECT_NEAR(team["expected_points"], expected[0], 0.01) << name;
+    EXPECT_NEAR(places[0] / 1e7, expected[1], 0.004) << name;
+    EXPECT_NEAR(std::reduce(places.begin(), places.begin() + 4) / 1e7, expected[2], 0.004) << name;
+    EXPECT_NEAR(std::reduce(places.end() - 3, places.end()) / 1e7, expected[3], 0.004) << name;
+  }
+}
+
+TEST_F(published_data, reads_in_each_publishers_layout) {
+  for (const auto& [name, matches] : std::map<std::string, int>{{"E0_9394", 462},
+                                                                {"G1_0304", 240},
+                                                                {"CHN_new_layout", 2928},
+                                                                {"footballcsv_eng1_2021", 380},
+                                                                {"fixturedownload_epl_2526", 272},
+                                                                {"international_results", 49'520}}) {
+    EXPECT_EQ(json_from({"football", "fit", file(name)})["matches"], matches) << name;
+  }
+  EXPECT_EQ(json_from({"football", "fit", file("EC_2021_partial"), "--encoding", "windows-1252"})["matches"],
+            173);
+  EXPECT_THAT(command({"football", "fit", file("fixturedownload_epl_2526_excel_damaged")}).err,
+              HasSubstr("line 2: bad score"));
+  EXPECT_THAT(command({"football", "season", file("international_results")}).err, HasSubstr("18 months"));
+}
+
+}  // namespace
+}  // namespace yoke

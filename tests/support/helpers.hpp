@@ -1,0 +1,101 @@
+// Small tools for tests: scratch folders, meetings of threads, and errors' messages.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <numeric>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include <yoke/core/detail/immovable.hpp>
+
+namespace yoke::support {
+
+class scratch_folder : detail::immovable {
+ public:
+  scratch_folder() {
+    std::string pattern = std::filesystem::temp_directory_path() / "yoke-XXXXXX";
+    path_ = mkdtemp(pattern.data());
+  }
+  ~scratch_folder() { std::filesystem::remove_all(path_); }
+
+  [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
+
+  /// Returns the file's path.
+  std::string write(const std::string& name,
+                    std::string_view text) const {  // NOLINT(modernize-use-nodiscard)
+    std::ofstream(path_ / name, std::ios::binary) << text;
+    return path_ / name;
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// Waits for what another thread must bring about. The limit only turns a hang into a failure.
+template <class Condition>
+[[nodiscard]] bool eventually(const Condition& holds) {
+  const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > limit) return false;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  return true;
+}
+
+/// Shows that so many calls run at once, since none returns before all have begun.
+class meeting {
+ public:
+  explicit meeting(int expected) : expected_(expected) {}
+
+  void attend() {
+    ++arrived_;
+    EXPECT_TRUE(eventually([&] { return arrived_ >= expected_; })) << "the calls did not overlap";
+  }
+
+ private:
+  int expected_;
+  std::atomic<int> arrived_ = 0;
+};
+
+/// Finds the most calls that ever ran at once.
+class overlap_meter {
+ public:
+  void visit(std::chrono::microseconds stay = std::chrono::microseconds(200)) {
+    const int now = ++inside_;
+    int before = most_;
+    while (before < now && !most_.compare_exchange_weak(before, now)) {
+    }
+    std::this_thread::sleep_for(stay);
+    --inside_;
+  }
+
+  [[nodiscard]] int most() const { return most_; }
+
+ private:
+  std::atomic<int> inside_ = 0;
+  std::atomic<int> most_ = 0;
+};
+
+template <class T = int>
+std::vector<T> count_to(std::size_t size) {
+  std::vector<T> numbers(size);
+  std::iota(numbers.begin(), numbers.end(), T{0});
+  return numbers;
+}
+
+/// Matches a callable that throws `Error` with all of these in its message.
+template <class Error, class... Words>
+auto throws_with(const Words&... words) {
+  return ::testing::ThrowsMessage<Error>(::testing::AllOf(::testing::HasSubstr(words)...));
+}
+
+}  // namespace yoke::support

@@ -1,0 +1,52 @@
+// Spawning a program, and collecting what it printed.
+#include "support/process.hpp"
+
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <system_error>
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace yoke::support {
+namespace {
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& each : strings) pointers.push_back(each.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::string contents_of(std::FILE* file) {
+  std::ifstream again("/proc/self/fd/" + std::to_string(fileno(file)));
+  return {std::istreambuf_iterator<char>(again), {}};
+}
+
+}  // namespace
+
+process::process(std::vector<std::string> words, std::vector<std::string> settings, int terminal) {
+  words.front() = std::filesystem::read_symlink("/proc/self/exe").replace_filename(words.front());
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) settings.emplace_back(*inherited);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, fileno(out_.get()), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, terminal >= 0 ? terminal : fileno(err_.get()), STDERR_FILENO);
+  const int failure = posix_spawn(&id_, words.front().c_str(), &actions, nullptr, pointers_to(words).data(),
+                                  pointers_to(settings).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) throw std::system_error(failure, std::generic_category(), words.front());
+}
+
+outcome process::wait() {
+  int status = 0;
+  waitpid(id_, &status, 0);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), contents_of(out_.get()),
+          contents_of(err_.get())};
+}
+
+}  // namespace yoke::support

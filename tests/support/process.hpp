@@ -1,0 +1,36 @@
+// Running one of the project's programs, for tests and benchmarks.
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+namespace yoke::support {
+
+struct outcome {
+  int exit_code = 0;  ///< Negative for a signal.
+  std::string out;
+  std::string err;
+};
+
+class process {
+ public:
+  /// `words` begins with the name of a program that lies beside this one. Each of `settings` is `NAME=value`,
+  /// and comes before the inherited environment. With a `terminal`, standard error goes there.
+  explicit process(std::vector<std::string> words, std::vector<std::string> settings = {}, int terminal = -1);
+
+  [[nodiscard]] pid_t id() const noexcept { return id_; }
+  outcome wait();
+
+ private:
+  using file = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+  file out_{std::tmpfile(), std::fclose};
+  file err_{std::tmpfile(), std::fclose};
+  pid_t id_ = 0;
+};
+
+}  // namespace yoke::support
