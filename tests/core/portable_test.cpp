@@ -49,6 +49,7 @@ auto on_device(const F& f, Argument argument) {
 template <class F, class Argument, class Result>
 void expect_everywhere(const F& f, Argument argument, Result expected) {
   static_assert(std::same_as<decltype(f(argument)), Result>);
+  yoke::check_portable(f);  // through NVRTC too, where there is no card
   EXPECT_EQ(f(argument), expected) << "on the host: " << f.definition().text;
   EXPECT_EQ(on_device(f, argument), expected) << "on the device: " << f.definition().text;
 }

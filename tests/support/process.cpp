@@ -13,6 +13,15 @@
 namespace yoke::support {
 namespace {
 
+std::vector<std::string> copy_environment() {
+  std::vector<std::string> settings;
+  for (char** each = environ; *each != nullptr; ++each) settings.emplace_back(*each);
+  return settings;
+}
+
+// Copied before `main`, because Khronos's OpenCL loader cuts its list of drivers short where it lies.
+const std::vector<std::string> original_environment = copy_environment();
+
 std::vector<char*> pointers_to(std::vector<std::string>& strings) {
   std::vector<char*> pointers;
   pointers.reserve(strings.size() + 1);
@@ -30,7 +39,7 @@ std::string contents_of(std::FILE* file) {
 
 process::process(std::vector<std::string> words, std::vector<std::string> settings, int terminal) {
   words.front() = std::filesystem::read_symlink("/proc/self/exe").replace_filename(words.front());
-  for (char** inherited = environ; *inherited != nullptr; ++inherited) settings.emplace_back(*inherited);
+  settings.insert(settings.end(), original_environment.begin(), original_environment.end());
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

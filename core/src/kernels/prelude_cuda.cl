@@ -10,10 +10,10 @@
 #define YOKE_DETAIL_INT YOKE_DETAIL_CONSTANT
 #define YOKE_DETAIL_HAS_DOUBLE
 
-#define INFINITY (__builtin_huge_valf())
-#define NAN (__builtin_nanf(""))
+#define INFINITY (1.0f / 0.0f)
+#define NAN (0.0f / 0.0f)
 #define HUGE_VALF INFINITY
-#define HUGE_VAL (__builtin_huge_val())
+#define HUGE_VAL (1.0 / 0.0)
 #define FLT_MAX 0x1.fffffep127f
 #define FLT_MIN 0x1p-126f
 #define FLT_EPSILON 0x1p-23f

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "opencl/build_log.hpp"
 #include "opencl/runtime.hpp"
 
 namespace yoke::detail::opencl {
@@ -88,12 +89,10 @@ class opencl_device final : public driver {
   void build(cl_program built, const source_code& source) {
     const cl_int status = clBuildProgram(built, 1, &device_, options().c_str(), nullptr, nullptr);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
-      auto log = query<std::string>(clGetProgramBuildInfo, built, device_, cl_uint{CL_PROGRAM_BUILD_LOG});
-      // Not every OpenCL compiler quotes the text that it refuses.
-      for (const auto& [place, text] : source.macros) {
-        if (log.find(place + ':') != std::string::npos) log += fmt::format("\n{} holds: {}", place, text);
-      }
-      throw compile_error(fmt::format("kernel '{}' does not compile for {}:\n{}", source.entry, name_, log));
+      const auto log =
+          query<std::string>(clGetProgramBuildInfo, built, device_, cl_uint{CL_PROGRAM_BUILD_LOG});
+      throw compile_error(fmt::format("kernel '{}' does not compile for {}:\n{}", source.entry, name_,
+                                      explain_build_log(log, source)));
     }
     check(status, name_, fmt::format("building kernel '{}'", source.entry));
   }

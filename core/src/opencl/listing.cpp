@@ -39,7 +39,7 @@ std::string uuid_of(cl_device_id device) {
 
 found_device describe(cl_platform_id platform, cl_device_id device, std::size_t index) {
   const std::string name = fmt::format("opencl:{}", index);
-  const bool is_gpu = (device_property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0;
+  const bool is_gpu = !is_cpu(device);
   return {
       .info = {.name = name,
                .description =

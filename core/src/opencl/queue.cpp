@@ -1,15 +1,18 @@
 // An OpenCL command queue.
 #include <utility>
 
+#include "immortal.hpp"
 #include "opencl/runtime.hpp"
 
 namespace yoke::detail::opencl {
 namespace {
 
+struct cpu_launches : std::mutex {};
+
 class command_queue final : public queue {
  public:
   command_queue(std::string name, cl_context context, cl_device_id device)
-      : name_(std::move(name)), context_(context), device_(device) {
+      : name_(std::move(name)), context_(context), device_(device), is_cpu_(is_cpu(device)) {
     cl_int status = CL_SUCCESS;
     queue_.reset(clCreateCommandQueue(context, device, 0, &status));
     check(status, name_, "creating a queue");
@@ -42,7 +45,9 @@ class command_queue final : public queue {
 
   void launch(program& kernel, grid shape, std::span<const launch_argument> arguments) override {
     auto& loaded = dynamic_cast<loaded_kernel&>(kernel);
-    const std::scoped_lock lock(loaded.arguments);
+    // PoCL 5 aborts when grids of different sizes run one kernel at once. A launch there uses every core, so
+    // little is lost by running one at a time.
+    const std::scoped_lock lock(is_cpu_ ? immortal<cpu_launches>() : loaded.arguments);
     for (cl_uint i = 0; i < arguments.size(); ++i) {
       const std::span<const std::byte> value = arguments[i].bytes();
       const cl_int status = clSetKernelArg(loaded.entry.get(), i, value.size(), value.data());
@@ -53,6 +58,7 @@ class command_queue final : public queue {
     check(clEnqueueNDRangeKernel(queue_.get(), loaded.entry.get(), 1, nullptr, &work_items, &shape.group_size,
                                  0, nullptr, nullptr),
           name_, kernel.name);
+    if (is_cpu_) wait();
   }
 
   void wait() override { check(clFinish(queue_.get()), name_, "running its commands"); }
@@ -70,6 +76,7 @@ class command_queue final : public queue {
   std::string name_;
   cl_context context_;
   cl_device_id device_;
+  bool is_cpu_;
   owned<cl_command_queue> queue_{nullptr, clReleaseCommandQueue};
   owned<cl_mem> pinned_{nullptr, clReleaseMemObject};
 };

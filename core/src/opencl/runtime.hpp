@@ -48,6 +48,10 @@ T device_property(cl_device_id device, cl_device_info property) {
   return query<T>(clGetDeviceInfo, device, property);
 }
 
+inline bool is_cpu(cl_device_id device) {
+  return (device_property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+}
+
 template <class Handle>
 using owned = std::unique_ptr<std::remove_pointer_t<Handle>, cl_int (*)(Handle)>;
 

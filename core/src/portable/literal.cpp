@@ -19,8 +19,9 @@ std::string literal_of(const definition& constant) {
   if (constant.type.kind != scalar_type::family::floating) {
     return fmt::format("({}){:#x}ul", type_name(constant.type), constant.integer);
   }
-  if (std::isnan(constant.real)) return "NAN";
-  if (std::isinf(constant.real)) return constant.real < 0 ? "-INFINITY" : "INFINITY";
+  // NVIDIA's OpenCL does not take NAN and INFINITY as constants.
+  if (std::isnan(constant.real)) return "(0.0f / 0.0f)";
+  if (std::isinf(constant.real)) return constant.real < 0 ? "(-1.0f / 0.0f)" : "(1.0f / 0.0f)";
   return fmt::format("{:a}{}", constant.real, constant.type.bytes == sizeof(float) ? "f" : "");
 }
 
