@@ -105,8 +105,9 @@ double engine::run_and_wait(job work) {
   lock_type lock(mutex_);
   enqueue(std::move(work));
   while (!ended) {
-    if (caller_is_a_core && serve_one_core_part(lock)) continue;
-    wake_workers();
+    const double now = seconds_now();
+    if (caller_is_a_core && serve_one_core_part(lock, now)) continue;
+    wake_workers(now);
     callers_.wait(lock);
   }
   wake_workers();  // for other callers' jobs, which this one may have been serving
@@ -150,10 +151,11 @@ void engine::serve_as_lane(seat_id own) {
   lock_type lock(mutex_);
   station& home = stations_[own.station];
   while (!closed_) {
-    if (const auto part = planner_.take(own, seconds_now())) {
+    const double now = seconds_now();
+    if (const auto part = planner_.take(own, now)) {
       execute(*part, lock);
     } else {
-      wake_workers();
+      wake_workers(now);
       home.has_work.wait(lock);
     }
   }
@@ -162,10 +164,10 @@ void engine::serve_as_lane(seat_id own) {
   home.seats[own.seat].state.reset();  // here, where its device is current
 }
 
-bool engine::serve_one_core_part(lock_type& lock) {
+bool engine::serve_one_core_part(lock_type& lock, double now) {
   for (std::size_t index = 0; index < core_stations_; ++index) {
     const auto free_seat = planner_.first_free_seat(index);
-    if (const auto part = free_seat ? planner_.take(*free_seat, seconds_now()) : std::nullopt) {
+    if (const auto part = free_seat ? planner_.take(*free_seat, now) : std::nullopt) {
       execute(*part, lock);
       return true;
     }
@@ -215,8 +217,7 @@ void engine::execute(const assignment& part, lock_type& lock) {
   lock.lock();
 }
 
-void engine::wake_workers() {
-  const double now = seconds_now();
+void engine::wake_workers(double now) {
   std::size_t cores = 0;
   for (std::size_t index = 0; index < stations_.size(); ++index) {
     const std::size_t wanted = planner_.seats_wanted(index, now);
@@ -233,7 +234,7 @@ void engine::wake_workers() {
     run_.helpers->enqueue([self = shared_from_this()] {
       lock_type lock(self->mutex_);
       --self->cores_on_their_way_;
-      self->serve_one_core_part(lock);
+      self->serve_one_core_part(lock, seconds_now());
       self->wake_workers();
     });
   }

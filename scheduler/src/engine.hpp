@@ -68,9 +68,12 @@ class engine : public std::enable_shared_from_this<engine> {
   double run_and_wait(job work);
 
   void serve_as_lane(seat_id own);
-  bool serve_one_core_part(lock_type& lock);
+  bool serve_one_core_part(lock_type& lock, double now);
   void execute(const assignment& part, lock_type& lock);
-  void wake_workers();
+
+  // The policy's answers change with time, so a worker that is refused must pass the time at which it asked.
+  // Otherwise each station could find the part to be another's, and all would sleep.
+  void wake_workers(double now = seconds_now());
 
   const context run_;
   sharing rules_;

@@ -16,9 +16,10 @@ constexpr double share_of_time_spent = 0.125;  // so that a young model risks li
 constexpr double launches_a_part = 4;          // so that launching is a small part of a GPU's time
 constexpr double shortest_part = 50e-6;        // seconds: much less, and taking parts is the work
 constexpr double longest_part = 0.1;           // seconds: a stop is noticed between parts
-constexpr double retry_after_items = 32;      // an idle station tries again, at a cost of 1 part in this many
-constexpr double trustworthy_seconds = 0.01;  // before this, cold caches and tiny parts hide the cores' rate
-constexpr double saturated = 1.25;            // a chunk's time for an item, against the best of any chunk
+constexpr double retry_after_items = 32;  // an idle station tries again, at a cost of 1 part in this many
+constexpr double first_look = 0.01;       // seconds: before this, tiny parts hide the cores' rate
+constexpr double settling = 0.04;   // seconds: about this much is lost to waking threads and cold caches
+constexpr double saturated = 1.25;  // a chunk's time for an item, against the best of any chunk
 
 // The mean time until a seat of the station is free.
 double wait_for(const station_load& station, double now) {
@@ -100,9 +101,10 @@ bool gpu_is_worth_starting(const cpu_progress& progress, double startup_seconds)
   // Where the future is unknown, work is expected to go on for as long again as it has so far.
   if (progress.earlier_seconds >= startup_seconds) return true;
   if (progress.done == 0) return progress.seconds >= startup_seconds;
-  if (progress.seconds < trustworthy_seconds) return false;
+  if (progress.seconds < first_look) return false;
   const double seconds_an_item = progress.seconds / static_cast<double>(progress.done);
-  return seconds_an_item * static_cast<double>(progress.backlog) >= startup_seconds;
+  const double doubt = 1 + settling / progress.seconds;
+  return seconds_an_item * static_cast<double>(progress.backlog) >= doubt * startup_seconds;
 }
 
 cut_rule measure_cut_rule(std::uint64_t largest, function_ref<double(std::uint64_t)> time_on_core,

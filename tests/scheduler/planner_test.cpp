@@ -159,7 +159,10 @@ TEST(planner, forgets_a_dropped_job_and_no_other) {
 
 TEST(policy, starts_a_gpu_only_for_work_that_will_outlast_its_start_up) {
   EXPECT_FALSE(gpu_is_worth_starting({.seconds = 0.02, .done = 200, .backlog = 800}, 0.5));
-  EXPECT_TRUE(gpu_is_worth_starting({.seconds = 0.02, .done = 200, .backlog = 8000}, 0.5));
+  EXPECT_TRUE(gpu_is_worth_starting({.seconds = 0.02, .done = 200, .backlog = 20'000}, 0.5));
+  EXPECT_FALSE(gpu_is_worth_starting({.seconds = 0.02, .done = 200, .backlog = 8000}, 0.5))
+      << "too close to call";
+  EXPECT_TRUE(gpu_is_worth_starting({.seconds = 0.2, .done = 2000, .backlog = 8000}, 0.5));
   EXPECT_FALSE(gpu_is_worth_starting({.seconds = 0.001, .done = 1, .backlog = 8000}, 0.5))
       << "too early to tell";
   EXPECT_FALSE(gpu_is_worth_starting({.seconds = 0.9, .done = 900, .backlog = 100}, 0.5)) << "nearly done";

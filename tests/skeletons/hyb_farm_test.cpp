@@ -70,6 +70,12 @@ TEST_P(hybrid_farms, keep_order_and_use_every_named_device) {
   }
 }
 
+TEST_P(hybrid_farms, never_leave_an_item_to_each_other) {
+  const on scope(cpu_and_gpu());
+  // The side that an item goes to changes with the time at which it is asked, many times in this run.
+  EXPECT_TRUE(run(hyb_farm([](int x) { return x; }), count_to(300'000), {.threads = 1}) == count_to(300'000));
+}
+
 TEST_P(hybrid_farms, learn_which_side_finishes_first) {
   const on scope(cpu_and_gpu());
   const auto slow = [](int) { return std::this_thread::sleep_for(200ms), 1; };
