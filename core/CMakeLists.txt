@@ -34,8 +34,8 @@ if(YOKE_WITH_CUDA AND CUDAToolkit_FOUND)
   message(STATUS "Yoke: CUDA back end, with toolkit ${CUDAToolkit_VERSION}")
   target_sources(yoke_core PRIVATE src/cuda/driver.cpp src/cuda/nvrtc.cpp src/cuda/queue.cpp)
   target_link_libraries(yoke_core PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
-  set_source_files_properties(src/cuda/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
-    "YOKE_NVRTC_NAME=\"libnvrtc.so.${CUDAToolkit_VERSION_MAJOR}\";YOKE_NVRTC_FOLDER=\"${CUDAToolkit_LIBRARY_DIR}\"")
+  target_compile_definitions(yoke_core PRIVATE
+    YOKE_NVRTC_NAME="libnvrtc.so.${CUDAToolkit_VERSION_MAJOR}" YOKE_NVRTC_FOLDER="${CUDAToolkit_LIBRARY_DIR}")
 else()
   message(NOTICE "Yoke: the CUDA back end is left out (it needs YOKE_WITH_CUDA and the CUDA toolkit, 12.8 or later)")
   target_sources(yoke_core PRIVATE src/cuda/absent.cpp)

@@ -6,6 +6,8 @@ include(GoogleTest)
 set(YOKE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
   "Published data with known answers. The tests that read it skip where it is absent")
 
+configure_file(.clang-tidy .clang-tidy COPYONLY) # for the lint preset, whose joined sources lie in the build folder
+
 add_library(yoke_process STATIC support/process.cpp)
 target_include_directories(yoke_process PUBLIC .)
 target_compile_features(yoke_process PUBLIC cxx_std_20)
@@ -30,7 +32,7 @@ add_executable(yoke_tests
   apps/season_test.cpp)
 target_include_directories(yoke_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(yoke_tests PRIVATE yoke_apps yoke_process GTest::gmock_main nlohmann_json::nlohmann_json)
-set_source_files_properties(apps/command_test.cpp PROPERTIES COMPILE_DEFINITIONS YOKE_DATA_DIR="${YOKE_DATA_DIR}")
+target_compile_definitions(yoke_tests PRIVATE YOKE_DATA_DIR="${YOKE_DATA_DIR}")
 target_compile_options(yoke_tests PRIVATE -O0) # they take longer to optimise than to run
 add_dependencies(yoke_tests yoke_command yoke_example_pi)
 yoke_strict(yoke_tests)

@@ -11,12 +11,12 @@ namespace yoke::apps::football {
 namespace {
 
 // Strongest first.
-constexpr std::array names{"Amberford",     "Brackenmoor", "Cinderholt", "Dunmarrow",   "Eldergate Town",
-                           "Fennwick City", "Gullhaven",   "Harrowmere", "Ivorydale",   "Juniper Vale",
-                           "Kestrel Point", "Larkspur",    "Mossbridge", "Nettlecombe", "Otterby United",
-                           "Pennyweir",     "Quillstone",  "Rookhollow", "Saltmarch",   "Thistlewick"};
-constexpr int teams = names.size();
-constexpr int rounds_a_half = teams - 1;
+constexpr std::array demo_names{"Amberford",     "Brackenmoor", "Cinderholt", "Dunmarrow",   "Eldergate Town",
+                                "Fennwick City", "Gullhaven",   "Harrowmere", "Ivorydale",   "Juniper Vale",
+                                "Kestrel Point", "Larkspur",    "Mossbridge", "Nettlecombe", "Otterby United",
+                                "Pennyweir",     "Quillstone",  "Rookhollow", "Saltmarch",   "Thistlewick"};
+constexpr int demo_teams = demo_names.size();
+constexpr int rounds_a_half = demo_teams - 1;
 
 // In each minute a side scores with a chance in 10,000 that falls with its rank and rises with its
 // opponent's.
@@ -35,16 +35,16 @@ results demo_league() {
   results league{.seasons = {"a made-up league"}};
   rng luck = rng_start(1, 0);
   for (int round = 0; round < 2 * rounds_a_half; ++round) {
-    for (int pair = 0; pair < teams / 2; ++pair) {
+    for (int pair = 0; pair < demo_teams / 2; ++pair) {
       // The circle method: the last team stays where it is, and the others move round it.
       int home = (round + pair) % rounds_a_half;
-      int away = pair == 0 ? teams - 1 : (round + rounds_a_half - pair) % rounds_a_half;
+      int away = pair == 0 ? demo_teams - 1 : (round + rounds_a_half - pair) % rounds_a_half;
       if ((round % rounds_a_half + pair) % 2 != round / rounds_a_half) std::swap(home, away);
 
       match& added =
           league.matches.emplace_back(match{.date = day(2025y / 8 / 16) + std::chrono::weeks(round),
-                                            .home = names.at(static_cast<std::size_t>(home)),
-                                            .away = names.at(static_cast<std::size_t>(away))});
+                                            .home = demo_names.at(static_cast<std::size_t>(home)),
+                                            .away = demo_names.at(static_cast<std::size_t>(away))});
       if (round < rounds_a_half)
         added.result = score{goals(luck, home, away, true), goals(luck, away, home, false)};
     }

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -28,8 +27,9 @@ struct projection {
 /// By attack plus defence.
 [[nodiscard]] inline std::vector<std::pair<std::string, team_rating>> strongest_first(const ratings& all) {
   std::vector<std::pair<std::string, team_rating>> teams(all.teams.begin(), all.teams.end());
-  std::ranges::stable_sort(teams, std::greater(),
-                           [](const auto& team) { return team.second.attack + team.second.defence; });
+  std::ranges::sort(teams, {}, [](const auto& team) {
+    return std::pair(-team.second.attack - team.second.defence, team.first);
+  });
   return teams;
 }
 

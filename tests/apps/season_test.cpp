@@ -135,6 +135,7 @@ TEST(simulation, gives_the_expected_points_that_the_model_does) {
   const season current = season_as_of(demo_league(), std::nullopt);
   const fitted strengths = fit(demo_league(), {});
   std::vector<double> exact;
+  exact.reserve(current.teams.size());
   for (const team_record& team : current.teams) exact.push_back(team.points);
   for (const fixture& each : current.remaining) {
     const score_odds odds =

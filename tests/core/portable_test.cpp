@@ -12,8 +12,8 @@
 #include "support/devices.hpp"
 #include "support/helpers.hpp"
 
-// The bodies below are in the common part of C++ and OpenCL C, which has no std::array and no `auto`.
-// NOLINTBEGIN(modernize-avoid-c-arrays, modernize-use-auto, modernize-loop-convert)
+// The bodies below are in the common part of C++ and OpenCL C, which has no std::array and no range-based
+// `for`. NOLINTBEGIN(modernize-avoid-c-arrays, modernize-loop-convert)
 namespace {
 
 using ::testing::ElementsAre;
@@ -211,4 +211,4 @@ TEST(vectorized, passes_arguments_results_and_state_through) {
 }
 
 }  // namespace
-// NOLINTEND(modernize-avoid-c-arrays, modernize-use-auto, modernize-loop-convert)
+// NOLINTEND(modernize-avoid-c-arrays, modernize-loop-convert)

@@ -30,8 +30,7 @@ class scratch_folder : detail::immovable {
   [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
 
   /// Returns the file's path.
-  std::string write(const std::string& name,
-                    std::string_view text) const {  // NOLINT(modernize-use-nodiscard)
+  [[nodiscard]] std::string write(const std::string& name, std::string_view text) const {
     std::ofstream(path_ / name, std::ios::binary) << text;
     return path_ / name;
   }

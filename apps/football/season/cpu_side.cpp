@@ -12,22 +12,22 @@ namespace yoke::apps::football {
 namespace {
 
 // Enough that a fixture's table, once in the nearest cache, is used many times.
-constexpr std::size_t lanes = 256;
+constexpr std::size_t cpu_lanes = 256;
 
-struct alignas(64) lane_words : std::array<std::uint32_t, lanes> {};
+struct alignas(64) lane_words : std::array<std::uint32_t, cpu_lanes> {};
 
 void play_fixture(const season_plan& plan, std::size_t fixture, const std::uint32_t* words,
                   std::span<lane_words> table) {
   const season_shape shape = plan.shape;
   const std::uint64_t* columns = &plan.columns[fixture << shape.column_bits];
-  lane_words outcomes;  // NOLINT(*-member-init): the loop fills it
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  lane_words outcomes;
+  for (std::size_t lane = 0; lane < cpu_lanes; ++lane) {
     outcomes[lane] = outcome_of(columns[column_of(words[lane], shape.column_bits)], words[lane]);
   }
   lane_words& home = table[plan.sides[fixture] & 0xFFFFU];
   lane_words& away = table[plan.sides[fixture] >> 16];
 #pragma omp simd
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  for (std::size_t lane = 0; lane < cpu_lanes; ++lane) {
     home[lane] += home_gain(outcomes[lane], shape);
     away[lane] += away_gain(outcomes[lane], shape);
   }
@@ -52,7 +52,7 @@ void rank(std::span<const lane_words> table, const season_plan& plan, std::uint6
     lane_words level{};
     for (const lane_words& other : table) {
 #pragma omp simd
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
+      for (std::size_t lane = 0; lane < cpu_lanes; ++lane) {
         above[lane] += static_cast<std::uint32_t>(other[lane] > own[lane]);
         level[lane] += static_cast<std::uint32_t>(other[lane] == own[lane]);
       }
@@ -70,15 +70,16 @@ void rank(std::span<const lane_words> table, const season_plan& plan, std::uint6
 tally play_seasons(const season_plan& plan, std::uint64_t seed, index_range runs) {
   tally sum(plan.teams());
   std::vector<lane_words> table(plan.teams() + 1);
-  alignas(lane_words) std::array<std::uint32_t, fixtures_a_block * lanes> words{};
-  for (std::uint64_t first = runs.first; first < runs.last; first += lanes) {
+  alignas(lane_words) std::array<std::uint32_t, fixtures_a_block * cpu_lanes> words{};
+  for (std::uint64_t first = runs.first; first < runs.last; first += cpu_lanes) {
     for (std::size_t team = 0; team < plan.teams(); ++team) table[team].fill(plan.standings[team]);
     for (std::uint32_t block = 0; block < plan.shape.fixtures / fixtures_a_block; ++block) {
       rng_fill(seed, first, block, words);
       for (std::uint32_t i = 0; i < fixtures_a_block; ++i)
-        play_fixture(plan, block * fixtures_a_block + i, &words[i * lanes], table);
+        play_fixture(plan, block * fixtures_a_block + i, &words[i * cpu_lanes], table);
     }
-    rank(std::span(table).first(plan.teams()), plan, seed, {first, std::min(first + lanes, runs.last)}, sum);
+    rank(std::span(table).first(plan.teams()), plan, seed, {first, std::min(first + cpu_lanes, runs.last)},
+         sum);
   }
   return sum;
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 #include "football/season/rules.hpp"
 #include "football/season/season.hpp"
@@ -49,7 +50,8 @@ std::optional<std::vector<likely_score>> likely_scores(const score_odds& odds) {
     }
     add({goals, goals});
   }
-  std::ranges::stable_sort(scores, std::greater(), &likely_score::probability);
+  std::ranges::sort(scores, std::greater(),
+                    [](const likely_score& each) { return std::pair(each.probability, each.result); });
   while (uncovered + scores.back().probability < uncovered_probability) {
     uncovered += scores.back().probability;
     scores.pop_back();

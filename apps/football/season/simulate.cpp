@@ -28,8 +28,9 @@ std::vector<team_outlook> outlooks(const season& current, const tally& sum, std:
                      static_cast<double>(sum.points(team)) / static_cast<double>(runs),
                      {places.begin(), places.end()}});
   }
-  std::ranges::stable_sort(table, std::greater(), [](const team_outlook& team) {
-    return std::tie(team.expected_points, team.positions);
+  std::ranges::sort(table, [](const team_outlook& a, const team_outlook& b) {
+    return std::tie(b.expected_points, b.positions, a.so_far.name) <
+           std::tie(a.expected_points, a.positions, b.so_far.name);
   });
   return table;
 }

@@ -36,16 +36,16 @@ Function* symbol(const char* name) {
 
 #define YOKE_NVRTC(function) symbol<decltype(function)>(#function)
 
-void check(nvrtcResult result) {
+void check_nvrtc(nvrtcResult result) {
   if (result != NVRTC_SUCCESS)
     throw device_error(fmt::format("cuda: {}", YOKE_NVRTC(nvrtcGetErrorString)(result)));
 }
 
 std::vector<int> known_architectures() {
   int count = 0;
-  check(YOKE_NVRTC(nvrtcGetNumSupportedArchs)(&count));
+  check_nvrtc(YOKE_NVRTC(nvrtcGetNumSupportedArchs)(&count));
   std::vector<int> known(static_cast<std::size_t>(count));
-  check(YOKE_NVRTC(nvrtcGetSupportedArchs)(known.data()));
+  check_nvrtc(YOKE_NVRTC(nvrtcGetSupportedArchs)(known.data()));
   return known;
 }
 
@@ -62,9 +62,9 @@ std::string architecture_option(int architecture) {
 
 std::string output_of(nvrtcProgram program, decltype(&nvrtcGetPTXSize) get_size, decltype(&nvrtcGetPTX) get) {
   std::size_t size = 0;
-  check(get_size(program, &size));
+  check_nvrtc(get_size(program, &size));
   std::string bytes(size, '\0');
-  if (size != 0) check(get(program, bytes.data()));
+  if (size != 0) check_nvrtc(get(program, bytes.data()));
   return bytes;
 }
 
@@ -74,11 +74,11 @@ std::string compile(const source_code& source, int architecture) {
   if (source.language == language::ptx) return source.entry + '\0' + source.text;
 
   nvrtcProgram program = nullptr;
-  check(YOKE_NVRTC(nvrtcCreateProgram)(&program, source.text.c_str(), source.entry.c_str(), 0, nullptr,
-                                       nullptr));
+  check_nvrtc(YOKE_NVRTC(nvrtcCreateProgram)(&program, source.text.c_str(), source.entry.c_str(), 0, nullptr,
+                                             nullptr));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                             YOKE_NVRTC(nvrtcDestroyProgram));
-  check(YOKE_NVRTC(nvrtcAddNameExpression)(program, source.entry.c_str()));
+  check_nvrtc(YOKE_NVRTC(nvrtcAddNameExpression)(program, source.entry.c_str()));
 
   const std::string target = architecture_option(architecture);
   const std::vector options{target.c_str(), "--std=c++17", "--device-as-default-execution-space",
@@ -91,7 +91,7 @@ std::string compile(const source_code& source, int architecture) {
   }
 
   const char* mangled = nullptr;
-  check(YOKE_NVRTC(nvrtcGetLoweredName)(program, source.entry.c_str(), &mangled));
+  check_nvrtc(YOKE_NVRTC(nvrtcGetLoweredName)(program, source.entry.c_str(), &mangled));
   std::string image = output_of(program, YOKE_NVRTC(nvrtcGetCUBINSize), YOKE_NVRTC(nvrtcGetCUBIN));
   if (image.empty()) image = output_of(program, YOKE_NVRTC(nvrtcGetPTXSize), YOKE_NVRTC(nvrtcGetPTX));
   return std::string(mangled) + '\0' + image;

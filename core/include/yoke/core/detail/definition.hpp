@@ -91,8 +91,8 @@ class source_file {
   const entry* first_ = nullptr;
 };
 
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): one for each translation unit, by
-// design
+// One for each translation unit.
+// NOLINTNEXTLINE(*-avoid-non-const-global-variables)
 [[maybe_unused]] static constinit source_file this_source_file;
 
 template <std::size_t Size>

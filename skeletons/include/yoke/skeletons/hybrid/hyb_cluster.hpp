@@ -121,7 +121,8 @@ template <stage Cpu, stage Gpu>
 /// One body for both sides. Its kernels run on the worker's own processor, `this_device()`.
 template <stage Body>
 [[nodiscard]] auto hyb_cluster(Body body) {
-  return yoke::hyb_cluster(body, body);
+  Body copy = body;
+  return yoke::hyb_cluster(std::move(body), std::move(copy));
 }
 
 }  // namespace yoke

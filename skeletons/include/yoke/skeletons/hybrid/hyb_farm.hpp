@@ -72,7 +72,8 @@ template <stage Cpu, stage Gpu>
 /// One body for both sides. Its kernels run on the worker's own processor, `this_device()`.
 template <stage Body>
 [[nodiscard]] auto hyb_farm(Body body) {
-  return yoke::hyb_farm(body, body);
+  Body copy = body;
+  return yoke::hyb_farm(std::move(body), std::move(copy));
 }
 
 }  // namespace yoke
