@@ -32,12 +32,12 @@ constexpr int interrupted = 130;
 
 // Adds an option whose text `parse` turns into a value, or into nothing if it is not `expected`.
 template <class Target, class Parse>
-CLI::Option* add_parsed(CLI::App& command, const std::string& flag, Target& target, Parse parse,
+CLI::Option* add_parsed(CLI::App& command, const std::string& flag, Target& target, const Parse& parse,
                         const std::string& expected, const std::string& help) {
   const auto store = [=, &target](const std::string& text) {
     const auto value = parse(text);
     if (!value) throw CLI::ValidationError(flag, fmt::format("{} is not {}", in_quotes(text), expected));
-    target = *value;
+    target = *value;  // NOLINT(bugprone-optional-value-conversion): only some targets are optional
   };
   return command.add_option_function<std::string>(flag, store, help);
 }

@@ -10,7 +10,6 @@
 namespace yoke::bench {
 
 void add_measurement(const std::string& name, std::function<double()> measure) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark keeps what it registers
   benchmark::RegisterBenchmark(name.c_str(),
                                [measure = std::move(measure)](benchmark::State& state) {
                                  while (state.KeepRunning()) state.counters["figure"] = measure();

@@ -15,8 +15,8 @@ constexpr std::string_view kernel_text =
     ;
 
 // Together within the 32 KiB of local memory that every OpenCL device has.
-constexpr std::size_t local_words_for_tables = 5 * 1024;
-constexpr std::size_t local_words_for_counts = 2 * 1024;
+constexpr std::size_t local_words_for_tables = 5120;
+constexpr std::size_t local_words_for_counts = 2048;
 constexpr std::size_t most_lanes = 128;
 
 std::size_t cells_of(const season_plan& plan) { return plan.teams() * (plan.teams() + 1); }
