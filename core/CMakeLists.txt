@@ -17,6 +17,7 @@ yoke_floor(core SOURCES
   src/portable/assemble.cpp
   src/portable/check.cpp
   src/portable/literal.cpp
+  src/portable/parameters.cpp
   src/portable/tokens.cpp)
 yoke_embed(yoke_core src/kernels/prelude.cl src/kernels/prelude_cuda.cl src/kernels/prelude_opencl.cl)
 

@@ -1,5 +1,6 @@
 // Choosing a kernel's device, and one launch from upload to download.
 #include <algorithm>
+#include <array>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -14,6 +15,7 @@
 
 #include "portable/assemble.hpp"
 #include "portable/check.hpp"
+#include "portable/parameters.hpp"
 #include "processor.hpp"
 
 namespace yoke {
@@ -62,7 +64,38 @@ argument_error detail::wrong_argument_size(const program& kernel, std::size_t in
 }
 
 struct kernel::state {
-  explicit state(detail::source_code assembled) : source(std::move(assembled)) {}
+  state(detail::source_code assembled, std::string_view text)
+      : source(std::move(assembled)), parameters(detail::parameter_kinds(text, source.entry)) {}
+
+  // A number where an array belongs would crash the device, and an integer for a float would be misread.
+  void check_kinds(std::span<const detail::argument> arguments) const {
+    using enum detail::argument_kind;
+    constexpr std::array names{"an array", "an integer", "a floating-point number", "a structure"};
+    for (std::size_t i = 0; parameters.size() == arguments.size() && i < parameters.size(); ++i) {
+      if (parameters[i] == other || parameters[i] == arguments[i].kind) continue;
+      throw argument_error(fmt::format("kernel '{}': argument {} is {}, but its parameter is {}",
+                                       source.entry, i + 1,
+                                       names.at(static_cast<std::size_t>(arguments[i].kind)),
+                                       names.at(static_cast<std::size_t>(parameters[i]))));
+    }
+  }
+
+  // The device that runs this kernel for `wanted`: itself, or for the host an OpenCL device that is the CPU.
+  [[nodiscard]] device stand_in_for(device wanted) const {
+    if (detail::takes_language(wanted.info().backend, source.language)) return wanted;
+    if (!wanted.is_host() || !detail::takes_language(backend::opencl, source.language)) {
+      throw placement_error(
+          fmt::format("kernel '{}': its language needs {} device, and it is placed on {}", source.entry,
+                      source.language == detail::language::opencl_c ? "an OpenCL" : "a CUDA", wanted.name()));
+    }
+    for (const device candidate : detail::listing_of(backend::opencl).devices) {
+      if (!candidate.info().is_gpu) return candidate;
+    }
+    throw placement_error(
+        fmt::format("kernel '{}': to run kernels on the CPU, Yoke needs its OpenCL back end and a driver "
+                    "(pocl-opencl-icd)",
+                    source.entry));
+  }
 
   detail::program& program_on(device where) {
     {
@@ -77,13 +110,14 @@ struct kernel::state {
   }
 
   detail::source_code source;
+  std::vector<detail::argument_kind> parameters;
   std::mutex mutex;
   std::map<const detail::processor*, detail::program*> programs;
 };
 
 kernel::kernel(std::string_view source, std::string name, const std::vector<binding>& bindings,
                const detail::source_file& caller)
-    : state_(std::make_shared<state>(detail::assemble(source, std::move(name), bindings, caller))) {}
+    : state_(std::make_shared<state>(detail::assemble(source, std::move(name), bindings, caller), source)) {}
 
 const std::string& kernel::name() const noexcept { return state_->source.entry; }
 
@@ -106,31 +140,16 @@ device kernel::target() const {
   }
   if (found) return *found;
 
-  const bool has_host = std::ranges::any_of(where.devices, &device::is_host);
-  if (has_host && detail::takes_language(backend::opencl, state_->source.language)) {
-    for (const device candidate : detail::listing_of(backend::opencl).devices) {
-      if (!candidate.info().is_gpu) return candidate;
-    }
-    throw placement_error(
-        fmt::format("kernel '{}': to run kernels on the CPU, Yoke needs its OpenCL back end and a driver "
-                    "(pocl-opencl-icd)",
-                    name()));
-  }
-  const bool needs_opencl = state_->source.language == detail::language::opencl_c;
-  throw placement_error(fmt::format("kernel '{}': its language needs {} device, and it is placed on {}",
-                                    name(), needs_opencl ? "an OpenCL" : "a CUDA",
-                                    where.devices.front().name()));
+  const auto host = std::ranges::find_if(where.devices, &device::is_host);
+  return state_->stand_in_for(host != where.devices.end() ? *host : where.devices.front());
 }
 
-void kernel::compile(device where) const {
-  const detail::context only{.devices = {where}};
-  const detail::context_scope scope(only);
-  state_->program_on(target());
-}
+void kernel::compile(device where) const { state_->program_on(state_->stand_in_for(where)); }
 
 std::size_t kernel::max_group_size() const { return state_->program_on(target()).max_group_size; }
 
 void kernel::launch(grid shape, std::span<const detail::argument> arguments) const {
+  state_->check_kinds(arguments);
   const device where = target();
   detail::program& loaded = state_->program_on(where);
   check_launch(loaded, where, shape, arguments);

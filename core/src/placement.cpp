@@ -36,7 +36,7 @@ device find_device(std::string_view word, std::string_view origin) {
   if (word.starts_with("cuda:")) return find_in(backend::cuda, word, origin);
   if (word.starts_with("opencl:")) return find_in(backend::opencl, word, origin);
   throw placement_error(fmt::format(
-      "{}: unknown device '{}': give auto, or one or more of seq, cpu, cuda:N and opencl:N, with commas",
+      "{}: unknown device '{}': give auto by itself, or any of seq, cpu, cuda:N and opencl:N, with commas",
       origin, word));
 }
 

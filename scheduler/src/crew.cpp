@@ -80,6 +80,8 @@ void crew::run(std::uint64_t size, const part_body& body) {
   if (engine_) {
     engine_->run(size, body);
   } else {
+    static constexpr std::atomic<bool> no_other_part = false;
+    own_seat_.job_has_failed = &no_other_part;
     body(own_seat_, {0, size});
   }
 }

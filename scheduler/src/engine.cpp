@@ -190,7 +190,9 @@ void engine::execute(const assignment& part, lock_type& lock) {
     const device where = home.place.devices.front();
     if (!where.is_host()) make_current(where);
     part_timer timer(work.trial_on ? nullptr : rules_.record, where);
-    work.body(home.seats[part.taker.seat], part.range);
+    seat& own = home.seats[part.taker.seat];
+    own.job_has_failed = work.has_failed.get();
+    work.body(own, part.range);
     timer.count(part.range.size());
   } catch (...) {
     failure = std::current_exception();
@@ -199,11 +201,12 @@ void engine::execute(const assignment& part, lock_type& lock) {
 
   lock.lock();
   const double now = seconds_now();
-  planner_.finish(part, !failure, now);
+  planner_.finish(part, !failure && !work.failure, now);
   work.seconds += seconds;
   work.items_left -= part.range.size();
   if (failure && !work.failure) {
     work.failure = std::exchange(failure, nullptr);
+    *work.has_failed = true;
     work.items_left -= planner_.drop(part.job, now);
   }
   if (work.items_left != 0) return;

@@ -1,6 +1,7 @@
 // The threads behind a crew: they take what the planner assigns, run it, and report back.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <map>
@@ -59,6 +60,7 @@ class engine : public std::enable_shared_from_this<engine> {
     std::uint64_t items_left = 0;
     std::optional<std::size_t> trial_on;  // a calibration's station
     std::exception_ptr failure;
+    std::unique_ptr<std::atomic<bool>> has_failed = std::make_unique<std::atomic<bool>>(false);
     double seconds = 0;
   };
 

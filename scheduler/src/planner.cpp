@@ -44,8 +44,12 @@ std::uint64_t planner::shared_part_size(seat_id free_seat, double now) const {
   const station_load& load = loads_[free_seat.station];
   const bool is_untried_gpu = load.is_gpu && !load.model.is_known();
   if (shared_.empty() || (is_untried_gpu && free_seat.seat != 0)) return 0;
-  return std::min(next_part_size(loads_, free_seat.station, backlog_, clock_.read(now)),
-                  shared_.front().range.size());
+  const index_range oldest = shared_.front().range;
+  // A model may be wrong about a new job, so no core takes more than an even share, however cheap it seems.
+  const std::uint64_t even_share =
+      load.is_gpu ? backlog_ : (std::max(backlog_, oldest.last) - 1) / load.seats + 1;
+  return std::min(
+      {next_part_size(loads_, free_seat.station, backlog_, clock_.read(now)), even_share, oldest.size()});
 }
 
 std::optional<assignment> planner::take(seat_id free_seat, double now) {

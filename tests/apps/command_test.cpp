@@ -88,6 +88,26 @@ TEST(command, says_on_standard_error_how_many_pairs_it_added) {
   EXPECT_EQ(json::parse(result.out)["remaining"], 4);
 }
 
+TEST(command, remarks_on_input_that_is_probably_not_what_was_meant) {
+  const support::scratch_folder folder;
+  std::string league = "Date,Home,Away,FT\n";
+  for (int pair = 0; pair < 36; ++pair) {
+    if (pair / 6 != pair % 6)
+      league += "2020-01-01,T" + std::to_string(pair / 6) + ",T" + std::to_string(pair % 6) + ",2-1\n";
+  }
+  const auto remarks = [&](const std::string& name, const std::string& more, const words& files = {}) {
+    return command(words{"football", name, folder.write("a.csv", league + more)} + files).err;
+  };
+  EXPECT_EQ(remarks("fit", ""), "");
+  EXPECT_THAT(remarks("fit", "2020-01-01,T0,T1,2-1"),
+              HasSubstr("T0 against T1 on 2020-01-01 is there more than once"));
+  EXPECT_THAT(remarks("fit", "2030-01-01,T0,T1,2-1"), HasSubstr("as of 2030-01-01"));
+  EXPECT_THAT(remarks("season", "2020-01-02,T0,T1 FC,2-1"),
+              HasSubstr("not played, since T1 FC is in only 1 match"));
+  EXPECT_THAT(remarks("season", "", {folder.write("b.csv", "Date,Home,Away,FT\n,T0,T1,")}),
+              HasSubstr("b.csv is left out"));
+}
+
 TEST(command, refuses_in_one_line_with_1_for_bad_data_and_2_for_bad_usage) {
   const support::scratch_folder folder;
   const std::string bad = folder.write("bad.csv", "Date,Home,Away,FT\n2020-01-01,A,B,two\n");
@@ -255,6 +275,7 @@ TEST_F(published_data, reads_in_each_publishers_layout) {
             173);
   EXPECT_THAT(command({"football", "fit", file("fixturedownload_epl_2526_excel_damaged")}).err,
               HasSubstr("line 2: bad score"));
+  EXPECT_LT(json_from({"football", "fit", file("international_results"), "--shrink", "0.01"})["rho"], 0);
   EXPECT_THAT(command({"football", "season", file("international_results")}).err, HasSubstr("18 months"));
 }
 

@@ -48,7 +48,7 @@ TEST(reading, takes_any_usual_layout) {
 TEST(reading, takes_other_headers_and_encodings_when_told) {
   const std::string_view text =
       "Tag;Heim;Gast;Ergebnis\n5.8.17;Aston;B\xE4r FC;2:1\n13.8.17;B\xE4r "
-      "FC;Cove;0:10\n2.1.18;Cove;Aston;-:-\n";
+      "FC;Cove;0-10\n2.1.18;Cove;Aston;-:-\n";
   reading_options options{.columns = {"date=Tag", "home=heim", "away=Gast", "score=Ergebnis"}};
   EXPECT_THAT([&] { read(text, options); }, throws_with<data_error>("line 2", "not UTF-8", "--encoding"));
   options.encoding = "windows-1252";
@@ -101,7 +101,7 @@ TEST(reading, names_the_file_line_and_cause_of_a_bad_row) {
     const std::string text = top + row + '\n';
     EXPECT_THAT([&] { read(text); }, throws_with<data_error>("league.csv: line 6: ", cause));
   }
-  for (const std::string cell : {"2-Apr", "02:01:00", "2", "2-1-0"}) {
+  for (const std::string cell : {"2-Apr", "02:01:00", "15:00", "2", "2-1-0"}) {
     EXPECT_THAT([&] { read("Date,Home,Away,Result\n2018-01-01,A,B," + cell); },
                 throws_with<data_error>("line 2: bad score", cell));
   }

@@ -166,6 +166,10 @@ TEST_P(kernels, refuse_a_launch_that_does_not_fit_them) {
               throws_with<argument_error>("a group holds 1 to"));
   EXPECT_THAT([&] { add({SIZE_MAX, 1}, in(v), out(v), inout(v), 0, n); },
               throws_with<argument_error>("groups at most"));
+  EXPECT_THAT([&] { add({1, 1}, n, out(v), inout(v), 0, in(v)); },
+              throws_with<argument_error>("argument 1 is an integer", "an array"));
+  EXPECT_THAT([&] { add({1, 1}, in(v), out(v), inout(v), 1.F, n); },
+              throws_with<argument_error>("argument 4 is a floating-point"));
   expect_add_works(add, 10, 0);
 }
 

@@ -99,6 +99,9 @@ TEST_P(portable_functions, avoid_the_places_where_one_text_has_two_meanings) {
   expect_everywhere(YOKE_FN((float v) { return std::min(v, INFINITY) + clamp(v, 0.F, 1.F); }), 3.F, 4.F);
   expect_everywhere(YOKE_FN((double v) { return min(v, DBL_MAX) * M_PI; }), 1.0, M_PI);
   expect_everywhere(YOKE_FN((float v) { return (int)isnan(v + NAN) + (int)isinf(FLT_MAX * v); }), 2.F, 2);
+  expect_everywhere(YOKE_FN((float v) { return (int)isinf(pow(v, 2)) + 2 * (int)isinf(pow(v, 2.F)); }), 1e20F, 2);
+  expect_everywhere(YOKE_FN((float v) { return std::fmax(v, 0) / 3 + fma(v, 2, -2.F); }), 1.F, 1.0 / 3);
+  expect_everywhere(YOKE_FN((float v) { return (int64_t)lround(fminf(v, 0)); }), -2.5F, std::int64_t{-3});
   expect_everywhere(YOKE_FN((float v) { return 1 / v; }), 3.F, 1 / 3.F);
 }
 

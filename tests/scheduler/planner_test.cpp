@@ -114,6 +114,17 @@ TEST(planner, follows_a_device_that_slows_down) {
   EXPECT_GT(ideal / simulation({cores(4, 1e-6), tiring}).run(16'000'000), 0.95);
 }
 
+TEST(planner, keeps_all_cores_busy_on_a_costly_job_that_follows_a_cheap_one) {
+  machine_part changing = cores(8, 1e-9);
+  bool is_costly = false;
+  changing.launch = 0;
+  changing.slowness = [&](double) { return is_costly ? 1e7 : 1; };
+  simulation machine({changing});
+  machine.run(1'000'000);
+  is_costly = true;
+  EXPECT_LT(machine.run(200), 0.26);
+}
+
 TEST(planner, keeps_the_last_items_from_a_worker_that_would_finish_after_the_rest) {
   simulation machine({cores(4, 1), gpu(0.01)});
   machine.run(1000);

@@ -164,6 +164,36 @@ TEST_P(hybrid_clusters, stop_between_parts_and_pass_on_exceptions) {
   EXPECT_THROW(run(hyb_cluster(failing, crawl), endless), std::length_error);
 }
 
+TEST(hyb_cluster, ends_the_other_workers_parts_when_one_throws) {
+  const on scope("cpu");
+  std::atomic<int> calls = 0;
+  const auto part = [&](int x) {
+    if (x == 0) {
+      EXPECT_TRUE(support::eventually([&] { return calls > 0; }));
+      throw std::length_error("no more");
+    }
+    ++calls;
+    std::this_thread::sleep_for(1ms);
+  };
+  const auto work = hyb_cluster(part).split(count_to<int>).workers(2, 0).ratio(1, 1);
+  EXPECT_THROW(run(work, std::array{100'000UL}, {.threads = 2}), std::length_error);
+  EXPECT_LT(calls, 50'000);
+}
+
+TEST(hyb_cluster, calls_a_join_once_whatever_its_members_are_called) {
+  struct count_parts {
+    char op = '+';
+    std::size_t operator()(const std::vector<std::size_t>& parts) const { return parts.size(); }
+  };
+  const on scope("cpu");
+  EXPECT_EQ(run_range(hyb_cluster(&index_range::size).workers(3, 0).ratio(1, 1).join(count_parts()), 30), 3);
+}
+
+TEST(hyb_cluster, refuses_to_deal_a_range_index_by_index) {
+  EXPECT_THAT([] { run_range(hyb_cluster(list).round_robin(), 10); },
+              throws_with<argument_error>("use ratio"));
+}
+
 TEST(hyb_cluster, under_auto_starts_on_the_cores_and_takes_in_the_gpu_when_it_is_ready) {
   YOKE_NEEDS_POCL();
   const testing::pretend_gpu pretence({.expected = 100ms, .actual = 100ms});

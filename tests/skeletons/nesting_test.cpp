@@ -19,13 +19,17 @@ int agreed(const std::vector<int>& all) {
   return all.size() == 3 && all[0] == all[1] && all[1] == all[2] ? all[0] : -1;
 }
 
-constexpr auto in_pipe = [](auto inner) { return pipe(same, inner); };
-constexpr auto in_farm = [](auto inner) { return farm(inner); };
-constexpr auto in_small_farm = [](auto inner) { return farm(2, inner); };
-constexpr auto in_cluster = [](auto inner) { return cluster(inner, three_of, agreed); };
-constexpr auto in_feedback = [](auto inner) { return feedback(inner, [](int x) { return x % 4 != 0; }); };
-constexpr auto in_hyb_farm = [](auto inner) { return hyb_farm(inner); };
-constexpr auto in_hyb_cluster = [](auto inner) { return hyb_cluster(inner).split(three_of).join(agreed); };
+constexpr auto in_pipe = [](const auto& inner) { return pipe(same, inner); };
+constexpr auto in_farm = [](const auto& inner) { return farm(inner); };
+constexpr auto in_small_farm = [](const auto& inner) { return farm(2, inner); };
+constexpr auto in_cluster = [](const auto& inner) { return cluster(inner, three_of, agreed); };
+constexpr auto in_feedback = [](const auto& inner) {
+  return feedback(inner, [](int x) { return x % 4 != 0; });
+};
+constexpr auto in_hyb_farm = [](const auto& inner) { return hyb_farm(inner); };
+constexpr auto in_hyb_cluster = [](const auto& inner) {
+  return hyb_cluster(inner).split(three_of).join(agreed);
+};
 constexpr std::tuple wrappers{in_pipe,     in_farm,     in_small_farm, in_cluster,
                               in_feedback, in_hyb_farm, in_hyb_cluster};
 

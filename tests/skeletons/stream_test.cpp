@@ -77,7 +77,7 @@ TEST_P(streams, leave_an_input_that_they_only_borrow_as_it_was) {
 }
 
 TEST_P(streams, return_nothing_from_a_void_stage) {
-  std::atomic<int> sum = 0;
+  std::atomic<int> sum = 0;  // NOLINT(misc-const-correctness): the stage adds to it
   static_assert(std::is_void_v<decltype(run(farm([](int) {}), count_to(1)))>);
   run(farm([&](int x) { sum += x; }), count_to(100), threads());
   EXPECT_EQ(sum, 4950);
@@ -139,7 +139,7 @@ TEST_P(streams, pass_on_an_exception_with_its_type_and_destroy_every_item) {
   using item = std::pair<int, std::shared_ptr<int>>;
   const auto endless = std::views::iota(0) | std::views::transform([&](int x) { return item(x, token); });
   const auto keep = [](item x) { return x; };
-  const auto fail = [](item x) { return x.first == 300 ? throw own_error{x.first} : x; };
+  const auto fail = [](const item& x) { return x.first == 300 ? throw own_error{x.first} : x; };
   const auto expect_failure = [&](const auto& work, const auto& input, const auto& sink) {
     EXPECT_THAT([&] { run(work, input, sink, threads()); },
                 ::testing::Throws<own_error>(::testing::Field(&own_error::item, 300)));

@@ -38,6 +38,7 @@ struct problem {
   std::map<std::string, std::size_t> teams;
   std::vector<observation> matches;
   double total_weight = 0;
+  day today;
   bool dixon_coles = false;
   double shrink = 0;
 
@@ -59,6 +60,7 @@ problem pose(const results& history, const fit_options& options) {
     posed.matches.push_back(
         {number_of(each.home), number_of(each.away), *each.result, each.is_neutral ? 0.0 : 1.0, weight});
     posed.total_weight += weight;
+    posed.today = *today;
   }
   if (posed.matches.empty()) {
     throw data_error(history.seasons.front(),
@@ -69,8 +71,11 @@ problem pose(const results& history, const fit_options& options) {
   return posed;
 }
 
-// The log-likelihood without the factorials, whose gradient is added to `slope`. Minus infinity where a
-// result that happened would have no probability.
+// Below this, the logarithm of Dixon and Coles's correction goes on as its tangent. A match of almost no
+// weight would otherwise be a wall at 0, against which the search stalls.
+constexpr double least_correction = 1e-3;
+
+// The log-likelihood without the factorials, whose gradient is added to `slope`.
 double log_likelihood(const problem& posed, std::span<const double> at, std::span<double> slope) {
   const double rho = posed.dixon_coles ? std::tanh(at[correlation]) : 0;
   double sum = 0;
@@ -81,10 +86,10 @@ double log_likelihood(const problem& posed, std::span<const double> at, std::spa
     const double home_goals = std::exp(log_home);
     const double away_goals = std::exp(log_away);
     const double low = posed.dixon_coles ? low_score_slope(result, home_goals, away_goals) : 0;
-    const double correction = 1 + rho * low;
-    if (!(correction > 0)) return -std::numeric_limits<double>::infinity();
-    sum += weight *
-           (result.home * log_home - home_goals + result.away * log_away - away_goals + std::log(correction));
+    const double correction = std::max(1 + rho * low, least_correction);
+    const double log_correction = std::log(correction) + (1 + rho * low - correction) / least_correction;
+    sum +=
+        weight * (result.home * log_home - home_goals + result.away * log_away - away_goals + log_correction);
 
     // `low` has a side's expected goals as a factor exactly where that side did not score.
     const double by_correction = rho * low / correction;
@@ -191,6 +196,8 @@ fitted fit(const results& history, const fit_options& options) {
     found.log_likelihood -= each.weight * (log_factorial(each.result.home) + log_factorial(each.result.away));
   }
   found.matches = posed.matches.size();
+  found.weight = posed.total_weight;
+  found.as_of = posed.today;
   return found;
 }
 

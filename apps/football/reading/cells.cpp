@@ -48,6 +48,13 @@ std::optional<score> parse_goals(std::string_view home, std::string_view away) {
 std::optional<score> parse_score(std::string_view cell) {
   if (is_placeholder(cell)) return std::nullopt;
   const std::string_view full_time = cell.ends_with(')') ? cell.substr(0, cell.find('(')) : cell;
+  if (const std::size_t colon = full_time.find(':');
+      colon != std::string_view::npos && tidy(full_time.substr(colon + 1)).size() == 2) {
+    throw cell_error(
+        fmt::format("bad score: {} may be a time of day; leave an unplayed match's cell empty, and write a "
+                    "score like 2-1",
+                    in_quotes(cell)));
+  }
   for (const std::string_view dash : {"-", "–", "—", "−", ":"}) {
     const std::size_t at = full_time.find(dash);
     if (at == std::string_view::npos) continue;

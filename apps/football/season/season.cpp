@@ -49,29 +49,48 @@ bool all_are_connected(const std::vector<fixture>& listed, std::size_t teams) {
   return std::ranges::all_of(groups, [&](std::size_t group) { return group == groups.front(); });
 }
 
-// The pairs that a double round robin would have besides `listed`; none if the season is no such thing.
-std::vector<fixture> missing_pairs(const std::vector<fixture>& listed, std::size_t teams) {
+// Why the season is no double round robin; empty if it looks like one.
+std::string objection_to_round_robin(const std::vector<fixture>& listed,
+                                     const std::vector<team_record>& teams) {
   std::set<std::pair<std::size_t, std::size_t>> pairs;
-  std::vector<std::size_t> appearances(teams);
+  std::vector<std::size_t> appearances(teams.size());
   for (const fixture& each : listed) {
-    if (!pairs.emplace(each.home, each.away).second) return {};
+    if (!pairs.emplace(each.home, each.away).second) {
+      return fmt::format("{} against {} is there twice", teams[each.home].name, teams[each.away].name);
+    }
     ++appearances[each.home];
     ++appearances[each.away];
   }
+  const auto rarest = static_cast<std::size_t>(std::ranges::min_element(appearances) - appearances.begin());
   std::ranges::sort(appearances);
-  const std::size_t usual = appearances[teams / 2];
-  const bool has_guest = 3 * appearances.front() < usual;  // such as a lower division's side in a play-off
+  const std::size_t usual = appearances[teams.size() / 2];
+  if (3 * appearances.front() < usual) {  // a lower division's side in a play-off, or a misspelt name
+    return fmt::format("{} is in only {} where most teams are in {}", teams[rarest].name,
+                       appearances.front() == 1 ? "1 match" : fmt::format("{} matches", appearances.front()),
+                       usual);
+  }
   constexpr std::size_t rounds_to_connect = 5;
-  const bool has_divisions = usual >= rounds_to_connect && !all_are_connected(listed, teams);
-  if (has_guest || has_divisions) return {};
+  return usual >= rounds_to_connect && !all_are_connected(listed, teams.size())
+             ? "some groups of teams never meet"
+             : "";
+}
 
-  std::vector<fixture> missing;
-  for (std::size_t home = 0; home < teams; ++home) {
-    for (std::size_t away = 0; away < teams; ++away) {
-      if (home != away && !pairs.contains({home, away})) missing.push_back({home, away});
+void add_missing_pairs(std::vector<fixture> listed, season& found) {
+  const std::string objection = objection_to_round_robin(listed, found.teams);
+  const auto pair_of = [](const fixture& each) { return std::pair(each.home, each.away); };
+  std::ranges::sort(listed);
+  for (std::size_t home = 0; home < found.teams.size(); ++home) {
+    for (std::size_t away = 0; away < found.teams.size(); ++away) {
+      if (home == away || std::ranges::binary_search(listed, std::pair(home, away), {}, pair_of)) continue;
+      if (!objection.empty()) {
+        found.doubts.push_back(
+            fmt::format("{}: the pairs that it lacks are not played, since {}", found.name, objection));
+        return;
+      }
+      found.remaining.push_back({home, away});
+      found.inferred += 1;
     }
   }
-  return missing;
 }
 
 void enter(team_record& team, int scored, int conceded) {
@@ -121,10 +140,11 @@ season season_as_of(const results& history, std::optional<day> as_of) {
       found.remaining.push_back(pair);
     }
   }
-  if (later == periods.end()) {
-    const std::vector<fixture> missing = missing_pairs(listed, found.teams.size());
-    found.inferred = missing.size();
-    found.remaining.insert(found.remaining.end(), missing.begin(), missing.end());
+  if (later == periods.end()) add_missing_pairs(std::move(listed), found);
+  for (std::size_t number = 0; number < history.seasons.size(); ++number) {
+    if (std::ranges::count(periods, number, &period::season) != 0) continue;
+    found.doubts.push_back(
+        fmt::format("{} is left out, since none of its matches has a date", history.seasons[number]));
   }
   std::ranges::sort(found.remaining);
   return found;

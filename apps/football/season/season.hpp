@@ -35,8 +35,9 @@ struct season {
   std::string name;
   std::vector<team_record> teams;  ///< By name.
   std::size_t played = 0;
-  std::vector<fixture> remaining;  ///< Sorted, so that a seed's draws do not depend on the order of rows.
-  std::size_t inferred = 0;        ///< How many of `remaining` are in no file.
+  std::vector<fixture> remaining;   ///< Sorted, so that a seed's draws do not depend on the order of rows.
+  std::size_t inferred = 0;         ///< How many of `remaining` are in no file.
+  std::vector<std::string> doubts;  ///< Why matches that the user may expect are not played.
 };
 
 constexpr std::size_t most_teams = 512;

@@ -46,3 +46,53 @@ YOKE_DETAIL_OVERLOAD double yoke_abs(double v) { return fabs(v); }
 #define clamp yoke_clamp
 #define max yoke_max
 #define min yoke_min
+
+// As in C++, `pow(x, 2)` and its kin work in `double` unless every argument is a `float`.
+#define YOKE_DETAIL_BINARY(T, name) \
+  YOKE_DETAIL_OVERLOAD T yoke_##name(T a, T b) { return name(a, b); }
+#define YOKE_DETAIL_REAL(T)                                               \
+  YOKE_DETAIL_BINARY(T, atan2)                                            \
+  YOKE_DETAIL_BINARY(T, copysign)                                         \
+  YOKE_DETAIL_BINARY(T, fdim)                                             \
+  YOKE_DETAIL_BINARY(T, fmax)                                             \
+  YOKE_DETAIL_BINARY(T, fmin)                                             \
+  YOKE_DETAIL_BINARY(T, fmod)                                             \
+  YOKE_DETAIL_BINARY(T, hypot)                                            \
+  YOKE_DETAIL_BINARY(T, pow)                                              \
+  YOKE_DETAIL_BINARY(T, remainder)                                        \
+  YOKE_DETAIL_OVERLOAD T yoke_fma(T a, T b, T c) { return fma(a, b, c); } \
+  YOKE_DETAIL_OVERLOAD T yoke_real(T v) { return v; }
+YOKE_DETAIL_REAL(float)
+#ifdef YOKE_DETAIL_HAS_DOUBLE
+YOKE_DETAIL_REAL(double)
+typedef double yoke_widest;
+#else
+typedef float yoke_widest;
+#endif
+YOKE_DETAIL_OVERLOAD yoke_widest yoke_real(int32_t v) { return v; }
+YOKE_DETAIL_OVERLOAD yoke_widest yoke_real(uint32_t v) { return v; }
+YOKE_DETAIL_OVERLOAD yoke_widest yoke_real(int64_t v) { return v; }
+YOKE_DETAIL_OVERLOAD yoke_widest yoke_real(uint64_t v) { return v; }
+
+#define YOKE_DETAIL_WITH(v, a, b) (YOKE_DETAIL_TYPE_OF(yoke_real(v) + yoke_real(a) + yoke_real(b)))(v)
+#define YOKE_DETAIL_BOTH(a, b) YOKE_DETAIL_WITH(a, b, 0.f), YOKE_DETAIL_WITH(b, a, 0.f)
+#undef atan2
+#define atan2(a, b) yoke_atan2(YOKE_DETAIL_BOTH(a, b))
+#undef copysign
+#define copysign(a, b) yoke_copysign(YOKE_DETAIL_BOTH(a, b))
+#undef fdim
+#define fdim(a, b) yoke_fdim(YOKE_DETAIL_BOTH(a, b))
+#undef fmax
+#define fmax(a, b) yoke_fmax(YOKE_DETAIL_BOTH(a, b))
+#undef fmin
+#define fmin(a, b) yoke_fmin(YOKE_DETAIL_BOTH(a, b))
+#undef fmod
+#define fmod(a, b) yoke_fmod(YOKE_DETAIL_BOTH(a, b))
+#undef hypot
+#define hypot(a, b) yoke_hypot(YOKE_DETAIL_BOTH(a, b))
+#undef pow
+#define pow(a, b) yoke_pow(YOKE_DETAIL_BOTH(a, b))
+#undef remainder
+#define remainder(a, b) yoke_remainder(YOKE_DETAIL_BOTH(a, b))
+#undef fma
+#define fma(a, b, c) yoke_fma(YOKE_DETAIL_WITH(a, b, c), YOKE_DETAIL_WITH(b, a, c), YOKE_DETAIL_WITH(c, a, b))

@@ -8,6 +8,7 @@
 #define YOKE_DETAIL_OVERLOAD static inline __attribute__((overloadable))
 #define YOKE_DETAIL_CONSTANT(type, name, value) __constant type name = value;
 #define YOKE_DETAIL_INT(type, name, value) enum { name = value };  // so that it can size an array
+#define YOKE_DETAIL_TYPE_OF __typeof__
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define YOKE_DETAIL_HAS_DOUBLE
@@ -18,6 +19,9 @@ YOKE_FUNCTION uint group_id(void) { return (uint)get_group_id(0); }
 YOKE_FUNCTION uint group_size(void) { return (uint)get_local_size(0); }
 YOKE_FUNCTION uint group_count(void) { return (uint)get_num_groups(0); }
 YOKE_FUNCTION void group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+
+#define lround(x) ((long)round(x))
+#define lrint(x) ((long)rint(x))
 
 // C's names for the `float` maths functions.
 #define acosf(x) acos((float)(x))

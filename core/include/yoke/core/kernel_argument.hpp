@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <ranges>
 #include <span>
 #include <type_traits>
@@ -12,8 +13,11 @@
 namespace yoke {
 namespace detail {
 
+enum class argument_kind : std::uint8_t { array, integer, real, other };
+
 /// A scalar, a host array or a buffer, with its type erased.
 struct argument {
+  argument_kind kind = argument_kind::array;
   std::span<const std::byte> scalar;
   std::span<const std::byte> upload;
   std::span<std::byte> download;
@@ -28,7 +32,10 @@ inline argument describe(const argument& array) { return array; }
 
 template <device_value T>
 argument describe(const T& scalar) {
-  return {.scalar = std::as_bytes(std::span<const T, 1>(&scalar, 1))};
+  constexpr argument_kind kind = std::integral<T>         ? argument_kind::integer
+                                 : std::floating_point<T> ? argument_kind::real
+                                                          : argument_kind::other;
+  return {.kind = kind, .scalar = std::as_bytes(std::span<const T, 1>(&scalar, 1))};
 }
 
 }  // namespace detail

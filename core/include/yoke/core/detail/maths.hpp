@@ -21,6 +21,7 @@ using std::copysign, std::fabs, std::fdim, std::fma, std::fmax, std::fmin, std::
 using std::erf, std::erfc, std::lgamma, std::tgamma;
 using std::exp, std::exp2, std::expm1, std::log, std::log10, std::log1p, std::log2;
 using std::isfinite, std::isinf, std::isnan, std::signbit;
+using std::lrint, std::lround;
 // NOLINTEND(misc-unused-using-decls)
 
 }  // namespace yoke::detail::maths

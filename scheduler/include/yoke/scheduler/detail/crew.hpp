@@ -1,6 +1,7 @@
 // Runs jobs on cores and GPUs together. This is the one engine under every hybrid skeleton.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -37,6 +38,7 @@ struct sharing {
 struct seat {
   bool is_gpu = false;
   std::shared_ptr<void> state;  ///< The job's own, kept from part to part until the crew ends.
+  const std::atomic<bool>* job_has_failed = nullptr;  ///< In another part, so that this one may as well end.
 };
 
 class engine;

@@ -77,7 +77,7 @@ class planner {
 
   std::vector<station_load> loads_;
   std::vector<station_queue> queues_;
-  std::deque<piece> shared_;
+  std::deque<piece> shared_;   // a job's items are numbered from 0, so a piece's `last` is its job's size
   std::uint64_t backlog_ = 0;  // the items in `shared_`
   std::uint64_t done_ = 0;
   busy_clock clock_;  // each queued piece and each running part is one activity

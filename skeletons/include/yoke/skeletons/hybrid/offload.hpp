@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -89,7 +90,8 @@ class offloaded : public detail::takes_parts {
   template <host_array Part>
   std::vector<Out> operator()(const Part& part) {
     std::uint64_t first = 0;
-    if constexpr (requires { part.offset; }) first = part.offset;
+    if constexpr (std::same_as<Part, detail::span_part<std::ranges::range_value_t<Part>>>)
+      first = part.offset;
     const std::span values(part);
     return launch_all({first, first + values.size()}, sizeof(values[0]), [&](index_range own) {
       return std::tuple(in(values.subspan(own.first - first, own.size())));

@@ -61,7 +61,7 @@ class feedback_skeleton : public skeleton_base {
       std::optional<In> result(inner(std::move(item)));
       while (std::invoke(again, std::as_const(*result))) {
         throw_if_stopped(current_context().stop);
-        result.emplace(inner(*std::move(result)));
+        result.emplace(inner(std::move(*result)));
       }
       return *std::move(result);
     };

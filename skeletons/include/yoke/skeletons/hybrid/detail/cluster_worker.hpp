@@ -24,7 +24,11 @@ class cluster_worker {
 
  public:
   cluster_worker(const Sides& both, const sharing& rules, Cut cut, Join join)
-      : crew_(std::make_shared<running>(both, rules)), cut_(std::move(cut)), join_(std::move(join)) {}
+      : crew_(std::make_shared<running>(both, rules)), cut_(std::move(cut)), join_(std::move(join)) {
+    if (rules.how == sharing::method::round_robin) {
+      throw argument_error("hyb_cluster: round_robin deals the parts of a split; for a range, use ratio");
+    }
+  }
 
   auto operator()(In&& item) {
     part_results<typename running::result, Join> results(join_);

@@ -23,7 +23,7 @@ concept sequence = requires(T& all, T& more) { all.insert(all.end(), more.begin(
 /// The default join of a range's parts.
 struct concatenate {
   template <class Result>
-  Result operator()(std::vector<Result> parts) const {
+  Result operator()(std::vector<Result>&& parts) const {
     static_assert(sequence<Result> || std::same_as<Result, nothing>,
                   "yoke: hyb_cluster concatenates vectors; for other results, add .join(f) or .reduce(op)");
     if constexpr (sequence<Result>) {
@@ -57,6 +57,11 @@ struct reduce_with {
   }
 };
 
+template <class Join, class Result>
+constexpr bool combines_pairs = std::same_as<Join, concatenate> && std::same_as<Result, nothing>;
+template <class Op, class Result>
+constexpr bool combines_pairs<reduce_with<Op>, Result> = true;
+
 /// Holds the results of a range's parts, which come in any order and from any thread. Where the join allows
 /// it, neighbours are combined at once, so that no more are held than there are parts running between them.
 template <class Result, class Join>
@@ -67,8 +72,7 @@ class part_results {
   void add(index_range own, Result result) {
     const std::scoped_lock lock(mutex_);
     const auto added = by_first_.emplace(own.first, entry{own.last, std::move(result)}).first;
-    if constexpr (requires { join_->op; } ||
-                  (std::same_as<Join, concatenate> && std::same_as<Result, nothing>)) {
+    if constexpr (combines_pairs<Join, Result>) {
       absorb_next(added);
       if (added != by_first_.begin()) absorb_next(std::prev(added));
     }

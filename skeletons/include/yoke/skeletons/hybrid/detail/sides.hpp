@@ -31,7 +31,7 @@ auto make_sides(Cpu cpu, Gpu gpu) {
   return sides<skeleton_for<Cpu>, skeleton_for<Gpu>>{func(std::move(cpu)), func(std::move(gpu))};
 }
 
-/// One run of two sides on parts of type `Part`. A farm's copies of a hybrid skeleton share one, and so share
+/// One run of two sides on parts of type `Part`. Copies of a hybrid skeleton's worker share one, and so share
 /// the processors and what is learnt about them.
 template <class Part, class Sides>
 class running_sides : public crew {
@@ -53,6 +53,7 @@ class running_sides : public crew {
     return [this, &parts, &results](seat& where, index_range own) {
       for (const std::uint64_t i : own) {
         throw_if_stopped(current_context().stop);
+        if (*where.job_has_failed) return;
         results[i].emplace(apply(where, std::move(parts[i])));
       }
     };

@@ -48,7 +48,7 @@ auto split_item(Split& split, In& item) {
 }
 
 template <class Join, class In, class Result>
-auto join_results(Join& join, In& item, std::vector<Result> results) {
+auto join_results(Join& join, In& item, std::vector<Result>&& results) {
   if constexpr (!join_needs_item<Join, Result>) {
     return call(join, results);
   } else if constexpr (std::invocable<Join&, In, std::vector<Result>>) {
