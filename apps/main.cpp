@@ -11,6 +11,7 @@
 #include <stdexcept>
 #include <string>
 #include <system_error>
+#include <thread>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -160,11 +161,19 @@ std::string dispatch(int count, char** words) {
                       : football::season_command(given.football, given.json);
 }
 
-// Nothing is half-written at any moment, so there is nothing to wait for.
-extern "C" void end_at_once(int /*signal*/) {
-  constexpr std::string_view message = "\nyoke: interrupted\n";
-  [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
-  _exit(interrupted);
+// A thread waits for the signal, because NVRTC and LLVM replace any handler while they compile. Nothing is
+// half-written at any moment, so the process can end at once.
+void end_on_interrupt() {
+  sigset_t interrupt;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &interrupt, nullptr);  // which every later thread inherits
+  std::thread([interrupt] {
+    int signal = 0;
+    sigwait(&interrupt, &signal);
+    static_cast<void>(std::fputs("\nyoke: interrupted\n", stderr));
+    _exit(interrupted);
+  }).detach();
 }
 
 int report(const std::exception& failure, int exit_code) {
@@ -177,8 +186,8 @@ int report(const std::exception& failure, int exit_code) {
 
 int main(int count, char** words) {
   using namespace yoke::apps;
-  static_cast<void>(std::signal(SIGINT, end_at_once));
   try {
+    end_on_interrupt();
     fmt::print("{}", dispatch(count, words));
     if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "standard output");
     return 0;
