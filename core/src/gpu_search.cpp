@@ -131,8 +131,8 @@ testing::pretend_gpu::pretend_gpu(startup times) {
   state.pretending = detail::pretence{.times = times};
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only the first use of the state can throw, and that was the
-// constructor's
+// Only the first use of the state can throw, and that was the constructor's.
+// NOLINTNEXTLINE(bugprone-exception-escape)
 testing::pretend_gpu::~pretend_gpu() {
   auto& state = detail::immortal<detail::search_state>();
   const std::scoped_lock lock(state.mutex);

@@ -65,11 +65,11 @@ auto join_results(Join& join, In& item, std::vector<Result>&& results) {
 /// The default `join`. A vector of no results is itself no result.
 struct keep_results {
   template <class Result>
-  auto operator()(std::vector<Result> results) const {
+  auto operator()(std::vector<Result>&& results) const {
     if constexpr (std::same_as<Result, nothing>) {
       return nothing{};
     } else {
-      return results;
+      return std::move(results);
     }
   }
 };
