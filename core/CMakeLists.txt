@@ -3,10 +3,12 @@ yoke_floor(core SOURCES
   src/background.cpp
   src/buffer.cpp
   src/channel.cpp
+  src/counters.cpp
   src/device.cpp
   src/gpu_search.cpp
   src/kernel.cpp
   src/kernel_cache.cpp
+  src/launch.cpp
   src/log.cpp
   src/memory_pool.cpp
   src/placement.cpp
@@ -14,6 +16,11 @@ yoke_floor(core SOURCES
   src/rng.cpp
   src/team.cpp
   src/vectorized.cpp
+  src/containers/distribution.cpp
+  src/containers/range_set.cpp
+  src/containers/region.cpp
+  src/containers/storage.cpp
+  src/portable/accessors.cpp
   src/portable/assemble.cpp
   src/portable/check.cpp
   src/portable/literal.cpp

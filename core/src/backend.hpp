@@ -49,15 +49,18 @@ struct program : immovable {
 /// What `queue::launch` throws when the argument at `index`, from 0, is not of its parameter's size.
 [[nodiscard]] argument_error wrong_argument_size(const program& kernel, std::size_t index, std::size_t bytes);
 
-/// Runs commands in order, and returns before they end. One thread uses it at a time.
+/// Runs commands in order, and returns before they end. One thread adds to it, and any may wait.
 class queue : immovable {
  public:
   virtual ~queue() = default;
 
   /// Host memory that the device can copy at full speed, freed with the queue. Called once at most.
   virtual std::span<std::byte> pin(std::size_t bytes) = 0;
+  [[nodiscard]] virtual bool kernels_reach_pinned_memory() const noexcept { return false; }
+
   virtual void upload(std::span<const std::byte> from, void* to, std::size_t offset) = 0;
   virtual void download(void* from, std::size_t offset, std::span<std::byte> to) = 0;
+  virtual void copy(void* from, std::size_t from_offset, std::size_t bytes, void* to, std::size_t offset) = 0;
   virtual void launch(program& kernel, grid shape, std::span<const launch_argument> arguments) = 0;
 
   /// Returns when every command has ended, and keeps no core busy for long.

@@ -1,12 +1,38 @@
 // Device memory from the pool, and copies to and from it.
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <yoke/core/buffer.hpp>
+#include <yoke/core/detail/context.hpp>
+#include <yoke/core/detail/team.hpp>
 #include <yoke/core/error.hpp>
 
+#include "counters.hpp"
 #include "processor.hpp"
 
 namespace yoke::detail {
+namespace {
+
+constexpr std::size_t least_bytes_a_thread = std::size_t{8} << 20;
+constexpr std::size_t most_copying_threads = 8;
+
+// One core fills staging memory more slowly than the bus empties it, so a large copy is shared among several.
+void in_slices(device where, std::size_t bytes, function_ref<void(channel&, std::size_t, std::size_t)> copy) {
+  channel& own = where.processor().own_channel();
+  const std::size_t slices = std::min(bytes / least_bytes_a_thread, most_copying_threads);
+  if (slices < 2 || current_context().threads == 1) {
+    copy(own, 0, bytes);
+    return;
+  }
+  own.commands().wait();  // the other threads' queues are not ordered after this one's
+  parallel_ranges(slices, [&](std::size_t first, std::size_t last) {
+    const std::size_t begin = bytes / slices * first;
+    copy(where.processor().own_channel(), begin, (last == slices ? bytes : bytes / slices * last) - begin);
+  });
+}
+
+}  // namespace
 
 allocation::allocation(device where, std::size_t count, std::size_t element_size)
     : device_(where), bytes_(count * element_size) {
@@ -19,21 +45,32 @@ allocation::allocation(device where, std::size_t count, std::size_t element_size
     throw out_of_memory(fmt::format("buffer: {} elements of {} bytes exceed the {} bytes of a buffer on {}",
                                     count, element_size, limit, where.name()));
   }
-  if (count != 0) handle_ = where.processor().memory().take(bytes_);
+  if (count == 0) return;
+  handle_ = where.processor().memory().take(bytes_);
+  add_to_counter(&activity::buffers_taken);
 }
 
 allocation::~allocation() {
   if (handle_ != nullptr) device_.processor().memory().give_back(handle_, bytes_);
 }
 
-void allocation::upload(std::span<const std::byte> from, std::size_t offset) {
-  channel& way = device_.processor().own_channel();
-  way.upload(from, handle_, offset);
-  way.commands().wait();
+void allocation::upload(std::span<const std::byte> from, std::size_t offset) const {
+  in_slices(device_, from.size(), [&](channel& way, std::size_t first, std::size_t bytes) {
+    way.upload(from.subspan(first, bytes), handle_, offset + first);
+    way.commands().wait();
+  });
 }
 
 void allocation::download(std::span<std::byte> to, std::size_t offset) const {
-  device_.processor().own_channel().download(handle_, offset, to);
+  in_slices(device_, to.size(), [&](channel& way, std::size_t first, std::size_t bytes) {
+    way.download(handle_, offset + first, to.subspan(first, bytes));
+  });
+}
+
+void allocation::copy_from(const allocation& source, std::size_t from, std::size_t bytes,
+                           std::size_t offset) const {
+  device_.processor().own_channel().commands().copy(source.handle_, from, bytes, handle_, offset);
+  device_.processor().leave_unfinished();
 }
 
 void check_buffer_range(std::size_t first, std::size_t count, std::size_t size) {

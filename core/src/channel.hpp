@@ -22,6 +22,10 @@ class channel {
   /// Returns once `to` is complete.
   void download(void* from, std::size_t offset, std::span<std::byte> to);
 
+  /// Pinned memory that a kernel can write a small result to, which saves a copy and its wait. Empty if this
+  /// device cannot, or that is too much.
+  [[nodiscard]] std::span<std::byte> mailbox(std::size_t bytes);
+
   [[nodiscard]] queue& commands() const noexcept { return *commands_; }
 
  private:

@@ -1,4 +1,4 @@
-// Choosing a kernel's device, and one launch from upload to download.
+// Choosing a kernel's device, and finding its program there.
 #include <algorithm>
 #include <array>
 #include <map>
@@ -13,55 +13,13 @@
 #include <yoke/core/error.hpp>
 #include <yoke/core/kernel.hpp>
 
+#include "launch.hpp"
 #include "portable/assemble.hpp"
 #include "portable/check.hpp"
 #include "portable/parameters.hpp"
 #include "processor.hpp"
 
 namespace yoke {
-namespace {
-
-constexpr std::size_t max_groups = (std::size_t{1} << 31) - 1;  // CUDA's limit, kept everywhere
-
-void check_launch(const detail::program& loaded, device where, grid shape,
-                  std::span<const detail::argument> arguments) {
-  const auto refuse = [&](const std::string& cause) {
-    throw argument_error(fmt::format("kernel '{}' on {}: {}", loaded.name, where.name(), cause));
-  };
-  if (arguments.size() != loaded.parameters) {
-    refuse(fmt::format("it takes {} arguments, and got {}", loaded.parameters, arguments.size()));
-  }
-  if (shape.group_size == 0 || shape.group_size > loaded.max_group_size) {
-    refuse(fmt::format("a group holds 1 to {} work-items, not {}", loaded.max_group_size, shape.group_size));
-  }
-  if (shape.groups > max_groups) {
-    refuse(fmt::format("a grid holds {} groups at most, not {}", max_groups, shape.groups));
-  }
-  for (const detail::argument& argument : arguments) {
-    if (argument.resident != nullptr && argument.resident->where() != where) {
-      refuse(fmt::format("a buffer is on {}", argument.resident->where().name()));
-    }
-  }
-}
-
-// The device's side of one argument. A host array gets memory, which `temporaries` keeps.
-detail::launch_argument send(const detail::argument& argument, device where,
-                             std::vector<detail::allocation>& temporaries) {
-  if (!argument.scalar.empty()) return {.scalar = argument.scalar};
-  if (argument.resident != nullptr) return {.memory = argument.resident->handle()};
-  const std::size_t bytes = std::max(argument.upload.size(), argument.download.size());
-  void* memory = temporaries.emplace_back(where, bytes, 1).handle();
-  where.processor().own_channel().upload(argument.upload, memory, 0);
-  return {.memory = memory};
-}
-
-}  // namespace
-
-argument_error detail::wrong_argument_size(const program& kernel, std::size_t index, std::size_t bytes) {
-  return argument_error{
-      fmt::format("kernel '{}': argument {} has {} bytes, unlike its parameter; cast it to that type",
-                  kernel.name, index + 1, bytes)};
-}
 
 struct kernel::state {
   state(detail::source_code assembled, std::string_view text)
@@ -146,27 +104,13 @@ device kernel::target() const {
 
 void kernel::compile(device where) const { state_->program_on(state_->stand_in_for(where)); }
 
-std::size_t kernel::max_group_size() const { return state_->program_on(target()).max_group_size; }
+std::size_t kernel::max_group_size() const { return max_group_size(target()); }
 
-void kernel::launch(grid shape, std::span<const detail::argument> arguments) const {
+std::size_t kernel::max_group_size(device where) const { return state_->program_on(where).max_group_size; }
+
+void kernel::launch(device where, grid shape, std::span<const detail::argument> arguments, bool wait) const {
   state_->check_kinds(arguments);
-  const device where = target();
-  detail::program& loaded = state_->program_on(where);
-  check_launch(loaded, where, shape, arguments);
-  if (shape.groups == 0) return;
-
-  detail::channel& way = where.processor().own_channel();
-  std::vector<detail::allocation> temporaries;
-  std::vector<detail::launch_argument> sent;
-  try {
-    for (const detail::argument& argument : arguments) sent.push_back(send(argument, where, temporaries));
-    way.commands().launch(loaded, shape, sent);
-  } catch (...) {
-    way.commands().wait();  // the pool must not hand out memory that an upload is still writing
-    throw;
-  }
-  for (std::size_t i = 0; i < arguments.size(); ++i) way.download(sent[i].memory, 0, arguments[i].download);
-  way.commands().wait();
+  detail::run_launch(state_->program_on(where), where, shape, arguments, wait);
 }
 
 std::vector<std::string> check_portable(const kernel& checked) {

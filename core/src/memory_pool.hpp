@@ -16,7 +16,8 @@ class memory_pool {
   /// Throws `out_of_memory`. `bytes` is at least 1 and at most the device's largest buffer.
   [[nodiscard]] void* take(std::size_t bytes);
 
-  /// No command may still use the memory. Calls no driver, so it is safe in a static destructor.
+  /// Commands that still use the memory must have been left unfinished, as `processor` says.
+  /// Calls no driver, so it is safe in a static destructor.
   void give_back(void* memory, std::size_t bytes);
 
  private:

@@ -8,6 +8,7 @@
 #include <yoke/core/detail/log.hpp>
 #include <yoke/core/error.hpp>
 
+#include "counters.hpp"
 #include "kernel_cache.hpp"
 
 namespace yoke::detail {
@@ -79,6 +80,22 @@ memory_pool& processor::memory() {
 }
 
 channel& processor::own_channel() {
+  channel& own = leased_channel();
+  const std::scoped_lock lock(unfinished_mutex_);
+  std::erase_if(unfinished_, [&](channel* other) {
+    if (other != &own) other->commands().wait();
+    return other != &own;
+  });
+  return own;
+}
+
+void processor::leave_unfinished() {
+  channel& own = leased_channel();
+  const std::scoped_lock lock(unfinished_mutex_);
+  unfinished_.insert(&own);
+}
+
+channel& processor::leased_channel() {
   auto& leased = channel_leases::of_this_thread().channels;
   if (const auto own = leased.find(this); own != leased.end()) return *own->second;
 
@@ -98,7 +115,10 @@ program& processor::load(const source_code& source) {
     return programs_[key];
   }();
   const std::scoped_lock lock(slot.mutex);
-  if (!slot.loaded) slot.loaded = load_or_compile(device, info().name, source, key);
+  if (!slot.loaded) {
+    slot.loaded = load_or_compile(device, info().name, source, key);
+    add_to_counter(&activity::kernels_compiled);
+  }
   return *slot.loaded;
 }
 

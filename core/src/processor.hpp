@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,13 +31,20 @@ class processor : immovable {
   memory_pool& memory();
 
   /// The calling thread's channel. It passes to another thread when this one ends.
+  /// First waits for what other threads have left unfinished, so ask again before each use of fresh memory.
   channel& own_channel();
+
+  /// Says that the calling thread will not wait for the commands that it has queued. A loop of launches so
+  /// never stops for the device, and yet whoever uses the device next, on any thread, comes after them.
+  void leave_unfinished();
 
   /// From this process's programs, or else the disk cache, or else the compiler.
   program& load(const source_code& source);
 
  private:
   struct channel_leases;
+
+  channel& leased_channel();
 
   struct program_slot {
     std::mutex mutex;  // held while compiling, so that threads which want one kernel compile it once
@@ -51,6 +59,9 @@ class processor : immovable {
   std::mutex mutex_;
   std::vector<std::unique_ptr<channel>> idle_channels_;
   std::map<std::string, program_slot> programs_;
+
+  std::mutex unfinished_mutex_;
+  std::set<channel*> unfinished_;
 };
 
 /// The devices of one back end.

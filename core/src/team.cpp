@@ -34,7 +34,7 @@ void team::enqueue(std::function<void()> work) { arena_->threads.enqueue(std::mo
 
 void parallel_ranges(std::size_t count, function_ref<void(std::size_t, std::size_t)> body) {
   const context& where = current_context();
-  if (where.helpers == nullptr || count < 2) {
+  if (where.threads == 1 || count < 2) {
     body(0, count);
     return;
   }
@@ -46,10 +46,15 @@ void parallel_ranges(std::size_t count, function_ref<void(std::size_t, std::size
   // The loop has a group of its own, so no outer cancellation can cut it short in silence. Isolation keeps
   // the waiting thread from entering another stage in the middle of this one.
   tbb::task_group_context group(tbb::task_group_context::isolated);
-  where.helpers->execute([&] {
+  const auto loop = [&] {
     tbb::this_task_arena::isolate(
         [&] { tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count), run_range, group); });
-  });
+  };
+  if (where.helpers != nullptr) {
+    where.helpers->execute(loop);
+  } else {
+    loop();
+  }
 }
 
 std::size_t core_count() {

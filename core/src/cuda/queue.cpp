@@ -1,13 +1,18 @@
 // A CUDA stream.
 #include <chrono>
 
+#include <yoke/core/detail/context.hpp>
+
 #include "cuda/runtime.hpp"
 
 namespace yoke::detail::cuda {
 namespace {
 
-// Sleeping costs tens of microseconds, more than a short kernel takes; spinning longer would cost a core.
-constexpr std::chrono::microseconds spin_time(100);
+// Waking from sleep can take over 100 µs. A hybrid worker sleeps early all the same, since its core has other
+// work and the GPU another lane; any other thread spins until that delay no longer matters.
+std::chrono::microseconds spin_time() {
+  return std::chrono::microseconds(current_context().in_worker ? 100 : 10'000);
+}
 
 class stream final : public queue {
  public:
@@ -30,6 +35,8 @@ class stream final : public queue {
     return {static_cast<std::byte*>(memory), bytes};
   }
 
+  [[nodiscard]] bool kernels_reach_pinned_memory() const noexcept override { return true; }
+
   void upload(std::span<const std::byte> from, void* to, std::size_t offset) override {
     const device_scope scope(device_);
     check(cudaMemcpyAsync(static_cast<std::byte*>(to) + offset, from.data(), from.size(),
@@ -42,6 +49,13 @@ class stream final : public queue {
     check(cudaMemcpyAsync(to.data(), static_cast<std::byte*>(from) + offset, to.size(),
                           cudaMemcpyDeviceToHost, stream_.get()),
           device_, "download");
+  }
+
+  void copy(void* from, std::size_t from_offset, std::size_t bytes, void* to, std::size_t offset) override {
+    const device_scope scope(device_);
+    check(cudaMemcpyAsync(static_cast<std::byte*>(to) + offset, static_cast<std::byte*>(from) + from_offset,
+                          bytes, cudaMemcpyDeviceToDevice, stream_.get()),
+          device_, "copy");
   }
 
   void launch(program& kernel, grid shape, std::span<const launch_argument> arguments) override {
@@ -62,7 +76,7 @@ class stream final : public queue {
 
   void wait() override {
     const device_scope scope(device_);
-    const auto sleep_at = std::chrono::steady_clock::now() + spin_time;
+    const auto sleep_at = std::chrono::steady_clock::now() + spin_time();
     cudaError_t status = cudaErrorNotReady;
     while (status == cudaErrorNotReady && std::chrono::steady_clock::now() < sleep_at) {
       status = cudaStreamQuery(stream_.get());

@@ -10,6 +10,8 @@
 #define int64_t long
 #define uint64_t unsigned long
 
+#define YOKE_DETAIL_NEIGHBOURS  // marks a pointer into a stencil's window
+
 #define INT32_MAX INT_MAX
 #define INT32_MIN INT_MIN
 #define UINT32_MAX UINT_MAX

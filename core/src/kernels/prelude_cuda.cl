@@ -9,6 +9,7 @@
 #define YOKE_DETAIL_CONSTANT(type, name, value) constexpr type name = value;
 #define YOKE_DETAIL_INT YOKE_DETAIL_CONSTANT
 #define YOKE_DETAIL_HAS_DOUBLE
+#define YOKE_DETAIL_ALIGNED(bytes) alignas(bytes)
 #define YOKE_DETAIL_TYPE_OF decltype
 
 #define INFINITY (1.0f / 0.0f)

@@ -8,6 +8,7 @@
 #define YOKE_DETAIL_OVERLOAD static inline __attribute__((overloadable))
 #define YOKE_DETAIL_CONSTANT(type, name, value) __constant type name = value;
 #define YOKE_DETAIL_INT(type, name, value) enum { name = value };  // so that it can size an array
+#define YOKE_DETAIL_ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define YOKE_DETAIL_TYPE_OF __typeof__
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

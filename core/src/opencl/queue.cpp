@@ -43,6 +43,12 @@ class command_queue final : public queue {
     check(clFlush(queue_.get()), name_, "download");
   }
 
+  void copy(void* from, std::size_t from_offset, std::size_t bytes, void* to, std::size_t offset) override {
+    check(clEnqueueCopyBuffer(queue_.get(), static_cast<cl_mem>(from), static_cast<cl_mem>(to), from_offset,
+                              offset, bytes, 0, nullptr, nullptr),
+          name_, "copy");
+  }
+
   void launch(program& kernel, grid shape, std::span<const launch_argument> arguments) override {
     auto& loaded = dynamic_cast<loaded_kernel&>(kernel);
     // PoCL 5 aborts when grids of different sizes run one kernel at once. A launch there uses every core, so

@@ -69,8 +69,30 @@ std::string_view declared_name(std::span<const token> declaration) {
   return words.size() < 2 || std::ranges::count(type_words, words.back()) != 0 ? "" : words.back();
 }
 
-// The parameter list in `head`, with the types that the C++ compiler found.
-std::string parameters_of(std::string_view head, std::span<const std::string> types) {
+// Makes `p(r, c)` and `p(c)` subscripts, for the parameter `p` that points into a stencil's window.
+std::string subscript_neighbours(std::string_view text, std::string_view name) {
+  std::string result;
+  std::vector<bool> is_subscript;  // for each open parenthesis
+  std::string_view before;
+  bool follows_name = false;
+  for (const auto& [kind, word] : tokens_of(text)) {
+    if (word == "(") is_subscript.push_back(follows_name);
+    const bool is_ours = !is_subscript.empty() && is_subscript.back();
+    result += !is_ours      ? word
+              : word == "(" ? "[("
+              : word == "," ? ") * yoke_stride + ("
+              : word == ")" ? ")]"
+                            : word;
+    if (word == ")" && !is_subscript.empty()) is_subscript.pop_back();
+    if (kind == token::sort::blank) continue;
+    follows_name = word == name && before != ".";
+    before = word;
+  }
+  return result;
+}
+
+// The parameter list in `head`, with the types that the C++ compiler found. `body` is rewritten to suit them.
+std::string parameters_of(std::string_view head, std::span<const std::string> types, std::string& body) {
   const std::vector<token> tokens = tokens_of(head.substr(head.find('(') + 1));
   const auto ends_parameter = [](const token& t) { return t.text == "," || t.text == ")"; };
   std::vector<std::string> declared;
@@ -78,6 +100,7 @@ std::string parameters_of(std::string_view head, std::span<const std::string> ty
   for (const std::string& type : types) {
     const auto end = std::find_if(begin, tokens.end(), ends_parameter);
     const std::string_view name = declared_name({begin, end});
+    if (type.starts_with("YOKE_DETAIL_NEIGHBOURS")) body = subscript_neighbours(body, name);
     declared.push_back(name.empty() ? fmt::format("{} yoke_unnamed_{}", type, declared.size())
                                     : fmt::format("{} {}", type, name));
     begin = end == tokens.end() ? end : end + 1;
@@ -99,10 +122,12 @@ std::string write_definition(std::string_view name, const definition& defined) {
         mark, name, rewrite(defined.text, mark), defined.size);
   }
   const std::vector<std::string> types = defined.signature();
-  const std::size_t body = defined.text.find('{');
-  return fmt::format("{}YOKE_FUNCTION {} {}({}) {}\n", mark, types.front(), name,
-                     parameters_of(defined.text.substr(0, body), std::span(types).subspan(1)),
-                     rewrite(defined.text.substr(body), mark));
+  const std::size_t brace = defined.text.find('{');
+  std::string body(defined.text.substr(brace));
+  const std::string parameters =
+      parameters_of(defined.text.substr(0, brace), std::span(types).subspan(1), body);
+  return fmt::format("{}YOKE_FUNCTION {} {}({}) {}\n", mark, types.front(), name, parameters,
+                     rewrite(body, mark));
 }
 
 // Collects definitions, each after those that it uses.
@@ -174,6 +199,7 @@ source_code assemble(std::string_view text, std::string entry, std::span<const b
 
 source_code assemble_alone(const definition& function) {
   definition_writer definitions;
+  definitions.add("yoke_stride", constant_of(1));
   definitions.add("yoke_checked", function);
   return definitions.ahead_of("YOKE_KERNEL void check_portable() {}\n", "check_portable");
 }

@@ -39,7 +39,9 @@ class allocation {
   }
   ~allocation();
 
-  void upload(std::span<const std::byte> from, std::size_t offset);
+  /// Offsets are in bytes. Copies to and from the host are complete when they return.
+  void upload(std::span<const std::byte> from, std::size_t offset) const;
+  void copy_from(const allocation& source, std::size_t from, std::size_t bytes, std::size_t offset) const;
   void download(std::span<std::byte> to, std::size_t offset) const;
 
   [[nodiscard]] device where() const noexcept { return device_; }

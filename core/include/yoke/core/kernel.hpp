@@ -56,7 +56,7 @@ class kernel {
   template <kernel_argument... Args>
   void operator()(grid shape, const Args&... arguments) const {
     const std::array<detail::argument, sizeof...(Args)> described{detail::describe(arguments)...};
-    launch(shape, described);
+    launch(target(), shape, described, true);
   }
 
   /// Where a launch from this thread runs: in a hybrid worker, on that worker's processor; otherwise on the
@@ -75,10 +75,12 @@ class kernel {
 
   [[nodiscard]] const std::string& name() const noexcept;
 
+  /// For Yoke's own skeletons. A launch that leaves nothing to download need not `wait`.
+  void launch(device where, grid shape, std::span<const detail::argument> arguments, bool wait) const;
+  [[nodiscard]] std::size_t max_group_size(device where) const;
+
  private:
   friend std::vector<std::string> check_portable(const kernel& checked);
-
-  void launch(grid shape, std::span<const detail::argument> arguments) const;
 
   struct state;
   std::shared_ptr<state> state_;

@@ -9,19 +9,23 @@
 #include <type_traits>
 
 #include <yoke/core/buffer.hpp>
+#include <yoke/core/view.hpp>
 
 namespace yoke {
 namespace detail {
 
 enum class argument_kind : std::uint8_t { array, integer, real, other };
 
-/// A scalar, a host array or a buffer, with its type erased.
+/// A scalar, a host array, a buffer or a container, with its type erased.
 struct argument {
   argument_kind kind = argument_kind::array;
   std::span<const std::byte> scalar;
   std::span<const std::byte> upload;
   std::span<std::byte> download;
+  bool is_written_once = false;  ///< And never read, so it may go straight to the host. One a launch at most.
   const allocation* resident = nullptr;
+  const region* container = nullptr;
+  access use = access::read;  ///< Of the container.
 };
 
 template <class R>
@@ -76,6 +80,23 @@ template <device_value T>
 template <device_value T>
 [[nodiscard]] detail::argument inout(buffer<T>& values) {
   return in(values);
+}
+
+/// A container is copied only where it is missing, and stays on the device afterwards. A slice that does not
+/// begin at its first element, and wrapped memory, go through the host.
+template <class T, std::size_t Rank>
+[[nodiscard]] detail::argument in(const elements<T, Rank>& values) {
+  return {.container = &values.region()};
+}
+
+template <writable_elements E>
+[[nodiscard]] detail::argument out(E&& values) {  // NOLINT(cppcoreguidelines-missing-std-forward): a view
+  return {.container = &values.region(), .use = detail::access::overwrite};
+}
+
+template <writable_elements E>
+[[nodiscard]] detail::argument inout(E&& values) {  // NOLINT(cppcoreguidelines-missing-std-forward): a view
+  return {.container = &values.region(), .use = detail::access::update};
 }
 
 }  // namespace yoke

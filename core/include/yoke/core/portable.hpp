@@ -4,33 +4,16 @@
 
 #include <concepts>
 #include <cstddef>
-#include <ranges>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
+#include <yoke/core/accessors.hpp>
 #include <yoke/core/detail/definition.hpp>
 #include <yoke/core/detail/maths.hpp>
 
 namespace yoke {
-
-/// A portable function's parameter for reading an array anywhere. A kernel passes a `YOKE_GLOBAL` pointer.
-template <class T>
-class array {
- public:
-  template <std::ranges::contiguous_range R>
-  constexpr array(const R& values) noexcept  // NOLINT(google-explicit-constructor): a view, like std::span
-      : first_(std::ranges::data(values)) {}
-
-  template <std::integral Index>
-  constexpr const T& operator[](Index index) const noexcept {
-    return first_[index];
-  }
-
- private:
-  const T* first_;
-};
 
 namespace detail {
 
@@ -38,6 +21,11 @@ template <class T>
 constexpr bool is_array_view = false;
 template <class T>
 constexpr bool is_array_view<array<T>> = true;
+
+template <class T>
+constexpr bool is_neighbours = false;
+template <class T>
+constexpr bool is_neighbours<neighbours<T>> = true;
 
 template <class T>
 std::string device_type() {
@@ -53,6 +41,8 @@ std::string device_type() {
     return (std::is_const_v<target> ? "const " : "") + device_type<target>() + "*";
   } else if constexpr (is_array_view<plain>) {
     return "YOKE_GLOBAL const " + device_type<decltype(std::declval<plain>()[0])>() + "*";
+  } else if constexpr (is_neighbours<plain>) {
+    return "YOKE_DETAIL_NEIGHBOURS const " + device_type<decltype(std::declval<plain>()(0))>() + "*";
   } else {
     static_assert(
         requires { plain::yoke_name; },
@@ -113,12 +103,13 @@ std::vector<std::string> check_portable(const F& function) {
   .kind = ::yoke::detail::definition::form::form_, .text = (text_), .file = __FILE__, .line = __LINE__, \
   .scope = &::yoke::detail::this_source_file
 
-#define YOKE_DETAIL_FUNCTION(text_, ...)       \
-  ::yoke::detail::portable(                    \
-      [] {                                     \
-        using namespace ::yoke::detail::maths; \
-        return [] __VA_ARGS__;                 \
-      }(),                                     \
+#define YOKE_DETAIL_FUNCTION(text_, ...)                                                                   \
+  ::yoke::detail::portable(                                                                                \
+      [] {                                                                                                 \
+        using namespace ::yoke::detail::maths;                                                             \
+        using std::max, std::min; /* NOLINT(misc-unused-using-decls): they hide yoke::max and yoke::min */ \
+        return [] __VA_ARGS__;                                                                             \
+      }(),                                                                                                 \
       {YOKE_DETAIL_TEXT(function, text_)})
 
 #define YOKE_DETAIL_REGISTER(name, ...)                                                              \

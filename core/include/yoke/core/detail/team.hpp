@@ -27,8 +27,9 @@ class team : immovable {
   std::unique_ptr<arena> arena_;
 };
 
-/// Calls `body(first, last)` on ranges that cover [0, count), in the current context and on its team.
-/// Rethrows the first exception, and throws `cancelled` rather than return with a range left out.
+/// Calls `body(first, last)` on ranges that cover [0, count), in the current context: on its team, or outside
+/// a run on the caller's own oneTBB arena. Rethrows the first exception, and throws `cancelled` rather than
+/// return with a range left out.
 void parallel_ranges(std::size_t count, function_ref<void(std::size_t, std::size_t)> body);
 
 /// The cores that this process may use.

@@ -11,10 +11,10 @@
 #include <vector>
 
 #include <yoke/core/detail/immovable.hpp>
+#include <yoke/core/index_range.hpp>
 #include <yoke/core/kernel.hpp>
 #include <yoke/profiler/profile.hpp>
 #include <yoke/scheduler/detail/policy.hpp>
-#include <yoke/scheduler/index_range.hpp>
 
 namespace yoke::detail {
 

@@ -7,9 +7,9 @@
 #include <optional>
 #include <vector>
 
+#include <yoke/core/index_range.hpp>
 #include <yoke/profiler/detail/clock.hpp>
 #include <yoke/scheduler/detail/policy.hpp>
-#include <yoke/scheduler/index_range.hpp>
 
 namespace yoke::detail {
 

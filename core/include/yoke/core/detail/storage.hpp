@@ -1,0 +1,107 @@
+// A container's elements, and which of them are current on the host and on each device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <yoke/core/buffer.hpp>
+#include <yoke/core/detail/immovable.hpp>
+#include <yoke/core/detail/range_set.hpp>
+#include <yoke/core/distribution.hpp>
+
+namespace yoke::detail {
+
+enum class access : std::uint8_t { read, update, overwrite };
+
+/// Ranges count elements. Any thread may call it; callers that write have their range to themselves.
+///
+/// A device's copy has room for every element, so an index means the same everywhere, but holds only the
+/// ranges that were needed there.
+class storage : immovable {
+ public:
+  /// Owned elements, which start as zero bytes. No memory is taken until some is used.
+  storage(std::uint64_t size, std::size_t element_size);
+
+  /// The caller's memory. It may change between calls, so no device ever keeps a copy.
+  storage(void* elements, std::uint64_t size, std::size_t element_size);
+
+  [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
+  [[nodiscard]] std::size_t element_size() const noexcept { return element_size_; }
+  [[nodiscard]] bool is_borrowed() const noexcept { return is_borrowed_; }
+
+  /// Element 0 in the host's memory, whatever is current there.
+  [[nodiscard]] std::byte* host();
+
+  /// The device's memory, allocated if it was not. Throws `out_of_memory`.
+  [[nodiscard]] const allocation& memory_on(device where);
+
+  /// Copies what is missing of `range` to a device, or to the host.
+  void fetch(device where, index_range range);
+
+  /// A device that has all of `range`, if the host has not.
+  [[nodiscard]] std::optional<device> sole_holder_of(index_range range) const;
+
+  /// Records that `range` has been written there, so every other copy of it is out of date.
+  void mark_written(device where, index_range range);
+
+  /// Copies elements from another storage to the index `to` on, each on a processor where it is current.
+  void copy_from(storage& source, index_range from, std::uint64_t to);
+
+  /// A number that grows with each write, and whether any write after such a reading touched `range`.
+  [[nodiscard]] std::uint64_t stamp() const;
+  [[nodiscard]] bool was_written_since(std::uint64_t stamp, index_range range) const;
+
+  /// Throws `argument_error`, which begins with `operation`, if a guard forbids that access.
+  void check_guards(std::string_view operation, index_range range, access wanted) const;
+  void add_guard(index_range range, access held);
+  void remove_guard(index_range range, access held);
+
+  [[nodiscard]] distribution layout() const;
+  void set_layout(distribution layout);
+
+ private:
+  struct device_copy {
+    allocation memory;
+    range_set current;
+  };
+
+  struct write_record {
+    index_range range;
+    std::uint64_t stamp = 0;
+  };
+
+  struct guard_record {
+    index_range range;
+    access held = access::read;
+    friend bool operator==(const guard_record&, const guard_record&) = default;
+  };
+
+  // These want the mutex held.
+  std::span<std::byte> host_bytes(index_range range);
+  device_copy& copy_on(device where);
+  void fetch_to_host(index_range range);
+  void note_write(index_range range);
+
+  const std::uint64_t size_;
+  const std::size_t element_size_;
+  const bool is_borrowed_;
+
+  mutable std::mutex mutex_;
+  std::unique_ptr<void, decltype(&std::free)> owned_{nullptr, std::free};
+  std::byte* host_ = nullptr;
+  range_set current_on_host_;
+  std::list<device_copy> copies_;
+  std::vector<write_record> writes_;
+  std::uint64_t stamp_ = 0;
+  std::vector<guard_record> guards_;
+  distribution layout_;
+};
+
+}  // namespace yoke::detail

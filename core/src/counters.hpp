@@ -1,0 +1,12 @@
+// Adding to the counters that `yoke::counters()` reads.
+#pragma once
+
+#include <cstdint>
+
+#include <yoke/core/counters.hpp>
+
+namespace yoke::detail {
+
+void add_to_counter(std::uint64_t activity::* counter, std::uint64_t amount = 1) noexcept;
+
+}  // namespace yoke::detail
