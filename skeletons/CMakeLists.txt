@@ -1,5 +1,10 @@
 # What users compose.
 yoke_floor(skeletons ON scheduler SOURCES
+  src/data/device_code.cpp
+  src/data/job.cpp
+  src/data/kernels.cpp
+  src/data/parts.cpp
+  src/data/stencil.cpp
   src/hybrid/checks.cpp
   src/hybrid/offload.cpp
   src/stream/admission.cpp
@@ -8,3 +13,11 @@ yoke_floor(skeletons ON scheduler SOURCES
   src/stream/run_scope.cpp
   src/stream/side_thread.cpp)
 target_link_libraries(yoke_skeletons PRIVATE TBB::tbb)
+yoke_embed(yoke_skeletons
+  src/data/kernels/expression.cl
+  src/data/kernels/fold.cl
+  src/data/kernels/fold_columns.cl
+  src/data/kernels/map.cl
+  src/data/kernels/scan.cl
+  src/data/kernels/stencil.cl
+  src/data/kernels/tie.cl)

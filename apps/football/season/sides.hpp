@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <memory>
 
+#include <yoke/core/index_range.hpp>
 #include <yoke/core/kernel.hpp>
-#include <yoke/scheduler/index_range.hpp>
 
 #include "football/season/plan.hpp"
 #include "football/season/tally.hpp"

@@ -3,8 +3,11 @@
 
 // IWYU pragma: begin_exports
 #include <yoke/core/buffer.hpp>
+#include <yoke/core/container.hpp>
+#include <yoke/core/counters.hpp>
 #include <yoke/core/device.hpp>
 #include <yoke/core/error.hpp>
+#include <yoke/core/index_range.hpp>
 #include <yoke/core/kernel.hpp>
 #include <yoke/core/placement.hpp>
 #include <yoke/core/portable.hpp>
@@ -13,7 +16,11 @@
 #include <yoke/core/vectorized.hpp>
 #include <yoke/profiler/profile.hpp>
 #include <yoke/scheduler/divide.hpp>
-#include <yoke/scheduler/index_range.hpp>
+#include <yoke/skeletons/data/map.hpp>
+#include <yoke/skeletons/data/map_overlap.hpp>
+#include <yoke/skeletons/data/reduce.hpp>
+#include <yoke/skeletons/data/scan.hpp>
+#include <yoke/skeletons/data/tie.hpp>
 #include <yoke/skeletons/hybrid/hyb_cluster.hpp>
 #include <yoke/skeletons/hybrid/hyb_farm.hpp>
 #include <yoke/skeletons/hybrid/offload.hpp>

@@ -14,8 +14,8 @@
 #include <vector>
 
 #include <yoke/core/error.hpp>
+#include <yoke/core/index_range.hpp>
 #include <yoke/core/kernel.hpp>
-#include <yoke/scheduler/index_range.hpp>
 #include <yoke/skeletons/stream/detail/call.hpp>
 
 namespace yoke {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <yoke/scheduler/index_range.hpp>
+#include <yoke/core/index_range.hpp>
 
 namespace yoke::detail {
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include <yoke/core/error.hpp>
-#include <yoke/scheduler/index_range.hpp>
+#include <yoke/core/index_range.hpp>
 #include <yoke/skeletons/hybrid/detail/checks.hpp>
 #include <yoke/skeletons/stream/detail/call.hpp>
 

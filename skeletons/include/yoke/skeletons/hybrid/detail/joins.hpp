@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include <yoke/scheduler/index_range.hpp>
+#include <yoke/core/index_range.hpp>
 #include <yoke/skeletons/stream/detail/split_join.hpp>
 
 namespace yoke::detail {

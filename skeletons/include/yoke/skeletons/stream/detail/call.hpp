@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <yoke/scheduler/index_range.hpp>
+#include <yoke/core/index_range.hpp>
 
 namespace yoke::detail {
 

@@ -1,0 +1,31 @@
+// The integral of x·log x·cos x by Simpson's rule, with no array at all.
+#include <array>
+#include <cstdint>
+
+#include <yoke/yoke.hpp>
+
+#include "compare.hpp"
+
+// clang-format off
+constexpr auto weighted_height = YOKE_FN((int i, int last, double from, double step) {
+  const double x = from + i * step;
+  const double weight = i == 0 || i == last ? 1 : 2 + 2 * (i % 2);
+  return weight * x * log(x) * cos(x);
+});
+// clang-format on
+
+int main() {
+  constexpr int steps = 1'000'000;
+  constexpr double from = 1;
+  constexpr double step = 9.0 / steps;
+
+  const double area =
+      step / 3 *
+      yoke::reduce(yoke::map(weighted_height, yoke::indices(steps + 1), steps, from, step), 0, yoke::plus);
+
+  const auto f = [](double x) { return x * std::log(x) * std::cos(x); };
+  double plain = 0;
+  for (int i = 0; i < steps; i += 2)
+    plain += step / 3 * (f(from + i * step) + 4 * f(from + (i + 1) * step) + f(from + (i + 2) * step));
+  return example::compare("the integral", std::array{area}, std::array{plain}, 1e-9);
+}

@@ -1,0 +1,200 @@
+// The leaves of an expression.
+//
+// A node has a `value_type`, a `rank` (0 if it is the same for every element) and three forms:
+// `collect` lists its operands, `write` gives its device code, and `cursor` a host callable from a position.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <tuple>
+#include <type_traits>
+
+#include <yoke/core/vectorized.hpp>
+#include <yoke/core/view.hpp>
+#include <yoke/skeletons/data/detail/device_code.hpp>
+#include <yoke/skeletons/data/detail/job.hpp>
+
+namespace yoke::detail {
+
+struct position {
+  std::uint64_t index = 0;
+  std::uint64_t row = 0;
+  std::uint64_t column = 0;
+};
+
+struct node_base {
+  static constexpr bool is_portable = true;
+  static constexpr bool needs_rows = false;  ///< Whether it reads a position's `row` or `column`.
+};
+
+/// A container, or a view, as it was when the expression was built. It keeps the elements alive.
+template <class T, operand::role Use>
+class array_node : public node_base {
+ public:
+  explicit array_node(const region& held) : region_(held), stamp_(held.data->stamp()) {}
+
+  [[nodiscard]] extent shape() const noexcept { return region_.shape; }
+  void collect(operand_list& all) const { all.push_back({Use, &region_, stamp_}); }
+
+ protected:
+  [[nodiscard]] const T* on_host() const { return host_elements<T>(region_); }
+
+ private:
+  region region_;
+  std::uint64_t stamp_;
+};
+
+template <class T, std::size_t Rank>
+struct element_node : array_node<T, operand::role::by_element> {
+  using value_type = T;
+  static constexpr std::size_t rank = Rank;
+
+  using array_node<T, operand::role::by_element>::array_node;
+  std::string write(device_code& code) const { return code.element(stored_type_of<T>()); }
+
+  template <bool Checked>
+  [[nodiscard]] auto cursor() const {
+    return [values = this->on_host()](position at) { return values[at.index]; };
+  }
+};
+
+template <class T>
+struct whole_node : array_node<T, operand::role::whole> {
+  using value_type = array<T>;
+  static constexpr std::size_t rank = 0;
+
+  using array_node<T, operand::role::whole>::array_node;
+  std::string write(device_code& code) const { return code.whole(stored_type_of<T>()); }
+
+  template <bool Checked>
+  [[nodiscard]] auto cursor() const {
+    return [values = std::span(this->on_host(), this->shape().size())](position) {
+      return array<T>(values, Checked);
+    };
+  }
+};
+
+template <class T>
+struct scalar_node : node_base {
+  using value_type = T;
+  static constexpr std::size_t rank = 0;
+  static constexpr bool is_portable = scalar<T> || requires { T::yoke_name; };
+
+  void collect(operand_list& all) const {
+    if constexpr (is_portable) all.push_back({.scalar = describe(value)});
+  }
+  std::string write(device_code& code) const { return code.scalar(stored_type_of<T>()); }
+
+  template <bool Checked>
+  [[nodiscard]] auto cursor() const {
+    return [copy = value](position) { return copy; };
+  }
+
+  T value;
+};
+
+template <std::uint64_t position::* Field, std::size_t Rank>
+struct index_node : node_base {
+  using value_type = std::uint64_t;
+  static constexpr std::size_t rank = Rank;
+  static constexpr bool needs_rows = Rank == 2;
+
+  [[nodiscard]] extent shape() const noexcept { return size; }
+  void collect(operand_list& all) const {
+    if constexpr (needs_rows) all.push_back({.scalar = describe(size.columns)});
+  }
+  std::string write(device_code& code) const {
+    if constexpr (!needs_rows) return "yoke_at";
+    return code.coordinate(Field == &position::row ? "row" : "column");
+  }
+
+  template <bool Checked>
+  [[nodiscard]] auto cursor() const {
+    return [](position at) { return at.*Field; };
+  }
+
+  extent size;
+};
+
+/// What `indices(rows, columns)` returns. A function gets it as two arguments.
+struct grid_of_indices {
+  extent size;
+};
+
+/// The nodes that one argument of a skeleton stands for.
+template <class Argument>
+auto nodes_of(const Argument& given) {
+  if constexpr (std::derived_from<Argument, node_base>) {
+    return std::tuple(given);
+  } else if constexpr (requires { given.region(); }) {
+    return std::tuple(element_node<typename Argument::value_type, Argument::rank>(given.region()));
+  } else if constexpr (std::same_as<Argument, grid_of_indices>) {
+    return std::tuple(index_node<&position::row, 2>{{}, given.size},
+                      index_node<&position::column, 2>{{}, given.size});
+  } else {
+    static_assert(
+        !std::ranges::range<Argument>,
+        "yoke: to go by element, pass yoke::wrap(range); for random access, yoke::whole(yoke::wrap(range))");
+    return std::tuple(scalar_node<Argument>{{}, given});
+  }
+}
+
+template <class Argument>
+using node_of = std::tuple_element_t<0, decltype(nodes_of(std::declval<const Argument&>()))>;
+
+template <class Argument>
+node_of<Argument> to_node(const Argument& given) {
+  return std::get<0>(nodes_of(given));
+}
+
+template <class Node>
+operand_list operands_of(const Node& source) {
+  operand_list all;
+  source.collect(all);
+  return all;
+}
+
+/// Calls `run(start, count)` for stretches of `range`, within each of which `start` gives positions.
+template <class Node, class Run>
+void for_each_stretch(index_range range, std::uint64_t columns, const Run& run) {
+  while (!range.empty()) {
+    const position start = Node::needs_rows
+                               ? position{range.first, range.first / columns, range.first % columns}
+                               : position{range.first};
+    const std::uint64_t count =
+        Node::needs_rows ? std::min(range.size(), columns - start.column) : range.size();
+    run(start, count);
+    range.first += count;
+  }
+}
+
+constexpr position operator+(position start, std::uint64_t steps) noexcept {
+  return {start.index + steps, start.row, start.column + steps};
+}
+
+/// Sets each result from its index. A `simd` loop must not throw, so only portable, unchecked functions get
+/// one.
+template <bool CannotThrow, class T, class Result>
+void fill_elements(T* results, std::uint64_t count, const Result result_at) {
+  if constexpr (CannotThrow) {
+#pragma omp simd
+    for (std::uint64_t i = 0; i < count; ++i) results[i] = result_at(i);
+  } else {
+    for (std::uint64_t i = 0; i < count; ++i) results[i] = result_at(i);
+  }
+}
+
+/// Calls `loop(is_checked)`, with the flag as a type, and vectorises it if it is false.
+template <class Loop>
+void run_on_core(bool is_checked, const Loop& loop) {
+  if (is_checked) {
+    loop(std::true_type());
+  } else {
+    call_with(best_instruction_set(), [&] { loop(std::false_type()); });
+  }
+}
+
+}  // namespace yoke::detail
