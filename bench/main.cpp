@@ -18,7 +18,8 @@ int main(int count, char** words) try {
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
 
   std::vector<yoke::bench::target> targets;
-  for (const auto add : {yoke::bench::add_season_rates, yoke::bench::add_season_processes}) {
+  for (const auto add :
+       {yoke::bench::add_season_rates, yoke::bench::add_season_processes, yoke::bench::add_data_parallel}) {
     for (yoke::bench::target& each : add()) targets.push_back(std::move(each));
   }
   yoke::bench::target_reporter reporter;

@@ -15,18 +15,22 @@ yoke_strict(yoke_process)
 
 add_executable(yoke_tests
   core/cache_test.cpp
+  core/container_test.cpp
   core/kernel_test.cpp
   core/placement_test.cpp
   core/portable_test.cpp
   profiler/profiler_test.cpp
   scheduler/divide_test.cpp
   scheduler/planner_test.cpp
+  skeletons/data_test.cpp
   skeletons/hyb_cluster_test.cpp
   skeletons/hyb_farm_test.cpp
   skeletons/nesting_test.cpp
   skeletons/offload_test.cpp
+  skeletons/stencil_test.cpp
   skeletons/stream_test.cpp
   apps/command_test.cpp
+  apps/examples_test.cpp
   apps/fit_test.cpp
   apps/reading_test.cpp
   apps/season_test.cpp)
@@ -34,7 +38,7 @@ target_include_directories(yoke_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(yoke_tests PRIVATE yoke_apps yoke_process GTest::gmock_main nlohmann_json::nlohmann_json)
 target_compile_definitions(yoke_tests PRIVATE YOKE_DATA_DIR="${YOKE_DATA_DIR}")
 target_compile_options(yoke_tests PRIVATE -O0) # they take longer to optimise than to run
-add_dependencies(yoke_tests yoke_command yoke_example_pi)
+add_dependencies(yoke_tests yoke_command yoke_examples)
 yoke_strict(yoke_tests)
 
 # Users' own CUDA and OpenCL code as a GPU side needs the vendors' headers.
@@ -51,6 +55,11 @@ endif()
 
 gtest_discover_tests(yoke_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
   PROPERTIES ENVIRONMENT YOKE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+# The paths for several devices, on two of PoCL's.
+add_test(NAME two_pocl_devices COMMAND yoke_tests --gtest_filter=two_devices.*:*/opencl0_opencl1)
+set_tests_properties(two_pocl_devices PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED"
+  ENVIRONMENT "POCL_DEVICES=pthread pthread;YOKE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
 
 # misuse_test(NAME FLOOR MESSAGE): misuse/NAME.cpp, built on FLOOR, must be refused with MESSAGE.
 function(misuse_test name floor message)

@@ -46,6 +46,7 @@ class device_test : public ::testing::TestWithParam<std::string> {
 inline std::string test_name_of(const ::testing::TestParamInfo<std::string>& parameter) {
   std::string name = parameter.param;
   std::erase(name, ':');
+  std::ranges::replace(name, ',', '_');
   return name;
 }
 

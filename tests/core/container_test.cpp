@@ -1,0 +1,147 @@
+// Containers: values, guards, views, and copies of exactly what is missing.
+#include <bitset>
+
+#include "support/helpers.hpp"
+#include "support/placements.hpp"
+
+namespace yoke {
+namespace {
+
+using support::activity_of;
+using support::count_to;
+using support::throws_with;
+using support::values_of;
+using ::testing::ElementsAre;
+
+TEST(range_set, agrees_with_a_set_of_bits) {
+  std::mt19937 random(3);
+  const auto any_range = [&] {
+    const std::uint64_t first = random() % 40;
+    return index_range{first, first + random() % 12};
+  };
+  detail::range_set ranges;
+  std::bitset<64> bits;
+  for (int step = 0; step < 3000; ++step) {
+    const index_range changed = any_range();
+    const bool adds = random() % 2 == 0;
+    adds ? ranges.add(changed) : ranges.remove(changed);
+    for (const std::uint64_t i : changed) bits[i] = adds;
+
+    const index_range asked = any_range();
+    std::uint64_t covered = 0;
+    for (const bool inside : {true, false}) {
+      for (const index_range piece : inside ? ranges.within(asked) : ranges.missing(asked)) {
+        covered += piece.size();
+        ASSERT_TRUE(!piece.empty() &&
+                    std::ranges::all_of(piece, [&](std::uint64_t i) { return bits[i] == inside; }));
+      }
+    }
+    ASSERT_EQ(covered, asked.size());
+  }
+}
+
+TEST(vector, is_a_value) {
+  vector<int> a{1, 2, 3};
+  vector<int> b = a;
+  b.set(0, 9);
+  EXPECT_THAT(values_of(a), ElementsAre(1, 2, 3));
+  b.resize(5);
+  a = b;
+  b.resize(1);
+  EXPECT_THAT(values_of(a), ElementsAre(9, 2, 3, 0, 0));
+  swap(a, b);
+  EXPECT_THAT(values_of(a), ElementsAre(9));
+  EXPECT_THAT(values_of(vector<double>(2, 0.5)), ElementsAre(0.5, 0.5));
+  EXPECT_TRUE(vector<int>().empty());
+}
+
+TEST(matrix, is_row_major_and_keeps_its_corner_when_resized) {
+  matrix<int> m(2, 3, count_to(6));
+  EXPECT_EQ(m.get(1, 0), 3);
+  EXPECT_THAT(values_of(m.slice(1, 2)), ElementsAre(3, 4, 5));
+  m.resize(3, 2);
+  EXPECT_THAT(values_of(m), ElementsAre(0, 1, 3, 4, 0, 0));
+}
+
+TEST(containers, refuse_what_is_out_of_range) {
+  vector<int> v(3);
+  const matrix<int> m(2, 3);
+  EXPECT_THAT([&] { static_cast<void>(v.get(3)); }, throws_with<argument_error>("index 3", "size of 3"));
+  EXPECT_THAT([&] { static_cast<void>(m.get(0, 3)); }, throws_with<argument_error>("(0, 3)", "2x3"));
+  EXPECT_THAT([&] { static_cast<void>(v.slice(2, 4)); }, throws_with<argument_error>("slice"));
+  EXPECT_THAT([&] { v.slice(0, 2) = v; }, throws_with<argument_error>("sizes 2 and 3"));
+  EXPECT_THAT([] { matrix<int>(2, 2, count_to(5)); }, throws_with<argument_error>("5 elements"));
+  EXPECT_THAT([] { matrix<int>(SIZE_MAX / 2, 4); }, throws_with<argument_error>("too large"));
+}
+
+TEST(guards, keep_out_what_conflicts_with_their_own_elements) {
+  vector<int> v(4);
+  {
+    const auto reading = v.read();
+    EXPECT_EQ(v.get(0), 0);
+    EXPECT_THAT([&] { v.set(0, 1); }, throws_with<argument_error>("read()"));
+    EXPECT_THAT([&] { v.resize(9); }, throws_with<argument_error>("read()"));
+  }
+  const auto writing = v.slice(0, 2).write();
+  writing[1] = 7;
+  EXPECT_THAT([&] { v.flush(); }, throws_with<argument_error>("write()"));
+  v.set(2, 8);
+  EXPECT_EQ(v.get(2), 8);
+}
+
+TEST(views, write_through_even_where_they_overlap) {
+  vector<int> v(count_to(5));
+  v.slice(1, 5) = v.slice(0, 4);
+  EXPECT_THAT(values_of(v), ElementsAre(0, 0, 1, 2, 3));
+  std::vector own = count_to(4);
+  wrap(std::span(own).first(3)) = wrap(std::span(own).last(3));
+  EXPECT_THAT(own, ElementsAre(1, 2, 3, 3));
+}
+
+kernel increment() {
+  return {"YOKE_KERNEL void increment(YOKE_GLOBAL int* v) { v[global_id()] += 1; }", "increment"};
+}
+
+YOKE_ON_EVERY_DEVICE(resident_containers);
+
+TEST_P(resident_containers, copy_only_the_ranges_that_are_missing) {
+  const on scope(gpu());
+  const kernel add_one = increment();
+  vector<int> v(count_to(1000));
+  const auto launch = [&] { add_one({10, 100}, inout(v)); };
+  EXPECT_EQ(activity_of(launch).bytes_uploaded, 4000);
+  EXPECT_EQ(activity_of(launch), activity{.kernels_launched = 1});
+  EXPECT_EQ(activity_of([&] { EXPECT_EQ(v.get(500), 502); }), activity{.bytes_downloaded = 4});
+  EXPECT_EQ(activity_of([&] { v.set(7, -1); }), activity());
+  EXPECT_EQ(activity_of(launch), (activity{.bytes_uploaded = 4, .kernels_launched = 1}));
+
+  vector<int> duplicate;
+  EXPECT_EQ(activity_of([&] { duplicate = v; }), activity{.buffers_taken = 1});
+  EXPECT_EQ(activity_of([&] { v.flush(); }).bytes_downloaded, 4000);
+  EXPECT_EQ(activity_of([&] { static_cast<void>(v.read(this_device())); }), activity());
+  EXPECT_THAT(values_of(duplicate.slice(6, 9)), ElementsAre(9, 0, 11));
+}
+
+TEST_P(resident_containers, give_kernels_slices_and_wrapped_memory_too) {
+  const on scope(gpu());
+  vector<int> v(4);
+  increment()({1, 4}, inout(v));
+  increment()({1, 2}, inout(v.slice(1, 3)));
+  EXPECT_THAT(values_of(v), ElementsAre(1, 2, 2, 1));
+  std::vector own{5};
+  increment()({1, 1}, inout(wrap(own)));
+  EXPECT_EQ(own.front(), 6);
+}
+
+TEST_P(resident_containers, survive_a_copy_that_many_threads_share) {
+  const on scope(gpu());
+  const std::vector<int> sent = count_to(9'000'001);
+  vector<int> v(sent);
+  static_cast<void>(v.write(this_device()));
+  std::vector<int> back;
+  EXPECT_EQ(activity_of([&] { back = values_of(v); }).bytes_downloaded, 4 * sent.size());
+  EXPECT_TRUE(back == sent);
+}
+
+}  // namespace
+}  // namespace yoke
