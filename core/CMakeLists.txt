@@ -14,6 +14,7 @@ yoke_floor(core SOURCES
   src/placement.cpp
   src/processor.cpp
   src/rng.cpp
+  src/standby.cpp
   src/team.cpp
   src/vectorized.cpp
   src/containers/distribution.cpp
@@ -31,8 +32,9 @@ yoke_embed(yoke_core src/kernels/prelude.cl src/kernels/prelude_cuda.cl src/kern
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 target_link_libraries(yoke_core PUBLIC Threads::Threads PRIVATE TBB::tbb spdlog::spdlog PkgConfig::xxhash)
 
-# Users' loops vectorise only with the first two; the third gives `char` the sign that it has on every GPU.
-target_compile_options(yoke_core PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd;-fno-math-errno;-fsigned-char>")
+# Users' loops vectorise only with the first three, which change no result; the last gives
+# `char` the sign that it has on every GPU.
+target_compile_options(yoke_core PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd;-fno-math-errno;-fno-trapping-math;-fsigned-char>")
 
 # Each back end is either its real sources or one file that says why it is absent.
 if(YOKE_WITH_CUDA)

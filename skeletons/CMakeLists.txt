@@ -1,9 +1,11 @@
 # What users compose.
 yoke_floor(skeletons ON scheduler SOURCES
+  src/data/cores.cpp
   src/data/device_code.cpp
   src/data/job.cpp
   src/data/kernels.cpp
   src/data/parts.cpp
+  src/data/scan.cpp
   src/data/stencil.cpp
   src/hybrid/checks.cpp
   src/hybrid/offload.cpp
@@ -19,5 +21,6 @@ yoke_embed(yoke_skeletons
   src/data/kernels/fold_columns.cl
   src/data/kernels/map.cl
   src/data/kernels/scan.cl
+  src/data/kernels/scan_cuda.cl
   src/data/kernels/stencil.cl
   src/data/kernels/tie.cl)

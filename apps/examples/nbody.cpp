@@ -18,11 +18,12 @@ constexpr auto at_rest = YOKE_FN((float x, float y) {
 constexpr auto advance = YOKE_FN((body own, yoke::array<body> all, int count) {
   float ax = 0;
   float ay = 0;
+  YOKE_UNROLL(128)
   for (int i = 0; i < count; ++i) {
     const float dx = all[i].x - own.x;
     const float dy = all[i].y - own.y;
-    const float square = dx * dx + dy * dy + softening;
-    const float pull = 1 / (square * sqrt(square));
+    const float inverse = rsqrt(dx * dx + dy * dy + softening);
+    const float pull = inverse * inverse * inverse;
     ax += pull * dx;
     ay += pull * dy;
   }

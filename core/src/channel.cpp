@@ -2,6 +2,8 @@
 #include "channel.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 
 #include "counters.hpp"
 
@@ -11,16 +13,48 @@ namespace {
 constexpr std::size_t half_bytes = std::size_t{2} << 20;
 constexpr std::size_t mailbox_bytes = std::size_t{32} << 10;
 
+// A short result is watched for: each element is blank until the kernel writes it. One that is written as
+// blank only costs the usual wait.
+constexpr std::size_t watched_bytes = 256;
+constexpr std::byte blank{0xA5};
+constexpr std::chrono::microseconds watch_time(20);
+
 }  // namespace
 
+void channel::pin_once() {
+  if (!staging_.empty()) return;
+  staging_ = commands_->pin(2 * half_bytes + mailbox_bytes);
+  mailbox_ = staging_.last(mailbox_bytes);
+}
+
 std::span<std::byte> channel::half(std::size_t which) {
-  if (staging_.empty()) staging_ = commands_->pin(2 * half_bytes + mailbox_bytes);
+  pin_once();
   return staging_.subspan(which % 2 * half_bytes, half_bytes);
 }
 
-std::span<std::byte> channel::mailbox(std::size_t bytes) {
-  if (bytes > mailbox_bytes || !commands_->kernels_reach_pinned_memory()) return {};
-  return {half(0).data() + 2 * half_bytes, bytes};
+void* channel::open_mailbox(std::size_t bytes) {
+  if (bytes > mailbox_bytes || !commands_->kernels_reach_pinned_memory()) return nullptr;
+  pin_once();
+  if (bytes <= watched_bytes) std::ranges::fill(mailbox_.first(bytes), blank);
+  return mailbox_.data();
+}
+
+bool channel::watch_mailbox(std::size_t bytes, std::size_t element_size) const {
+  const auto give_up_at = std::chrono::steady_clock::now() + watch_time;
+  const auto is_blank = [](std::byte& each) { return std::atomic_ref(each).load() == blank; };
+  for (std::size_t at = 0; at < bytes; at += element_size) {
+    while (std::ranges::all_of(mailbox_.subspan(at, element_size), is_blank)) {
+      if (std::chrono::steady_clock::now() > give_up_at) return false;
+    }
+  }
+  return true;
+}
+
+void channel::collect_mail(std::span<std::byte> to, std::size_t element_size) {
+  if (element_size == 0 || to.size() > watched_bytes || !watch_mailbox(to.size(), element_size))
+    commands_->wait();
+  std::ranges::copy(mailbox_.first(to.size()), to.begin());
+  add_to_counter(&activity::bytes_downloaded, to.size());
 }
 
 void channel::upload(std::span<const std::byte> from, void* to, std::size_t offset) {

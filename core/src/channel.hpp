@@ -22,17 +22,25 @@ class channel {
   /// Returns once `to` is complete.
   void download(void* from, std::size_t offset, std::span<std::byte> to);
 
-  /// Pinned memory that a kernel can write a small result to, which saves a copy and its wait. Empty if this
+  /// Pinned memory that a kernel can write a small result to, which saves a copy and its wait. Null if this
   /// device cannot, or that is too much.
-  [[nodiscard]] std::span<std::byte> mailbox(std::size_t bytes);
+  [[nodiscard]] void* open_mailbox(std::size_t bytes);
+  [[nodiscard]] bool is_mailbox(const void* memory) const noexcept { return memory == mailbox_.data(); }
+
+  /// Returns once `to` is complete. If one store writes each `element_size` bytes, that may be sooner than
+  /// the driver would say that the kernel has ended; otherwise pass 0.
+  void collect_mail(std::span<std::byte> to, std::size_t element_size);
 
   [[nodiscard]] queue& commands() const noexcept { return *commands_; }
 
  private:
+  void pin_once();
   std::span<std::byte> half(std::size_t which);
+  [[nodiscard]] bool watch_mailbox(std::size_t bytes, std::size_t element_size) const;
 
   std::unique_ptr<queue> commands_;
   std::span<std::byte> staging_;
+  std::span<std::byte> mailbox_;
   std::size_t current_half_ = 0;
   std::size_t used_ = 0;  // of the current half, by uploads that may be under way
 };

@@ -9,12 +9,12 @@
 #include <fmt/format.h>
 
 #include <yoke/core/detail/background.hpp>
+#include <yoke/core/detail/environment.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
 #include <yoke/core/detail/log.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/core/testing.hpp>
 
-#include "environment.hpp"
 #include "immortal.hpp"
 #include "processor.hpp"
 

@@ -1,6 +1,7 @@
 // Choosing a kernel's device, and finding its program there.
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -12,18 +13,35 @@
 #include <yoke/core/detail/gpu_search.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/core/kernel.hpp>
+#include <yoke/core/testing.hpp>
 
 #include "launch.hpp"
 #include "portable/assemble.hpp"
 #include "portable/check.hpp"
 #include "portable/parameters.hpp"
+#include "portable/tokens.hpp"
 #include "processor.hpp"
 
 namespace yoke {
+namespace {
+
+std::atomic<int> double_deniers = 0;  // NOLINT(*-avoid-non-const-global-variables)
+
+}  // namespace
+
+testing::without_double::without_double() noexcept { ++double_deniers; }
+testing::without_double::~without_double() { --double_deniers; }
 
 struct kernel::state {
   state(detail::source_code assembled, std::string_view text)
-      : source(std::move(assembled)), parameters(detail::parameter_kinds(text, source.entry)) {}
+      : source(std::move(assembled)),
+        parameters(detail::parameter_kinds(text, source.entry)),
+        uses_double(std::ranges::count(detail::tokens_of(source.text), "double", &detail::token::text) != 0) {
+  }
+
+  [[nodiscard]] bool needs_missing_double(device where) const noexcept {
+    return uses_double && (!where.info().has_double || double_deniers != 0);
+  }
 
   // A number where an array belongs would crash the device, and an integer for a float would be misread.
   void check_kinds(std::span<const detail::argument> arguments) const {
@@ -61,6 +79,10 @@ struct kernel::state {
       if (const auto found = programs.find(&where.processor()); found != programs.end())
         return *found->second;
     }
+    if (needs_missing_double(where)) {
+      throw device_error(
+          fmt::format("kernel '{}': it uses double, which {} lacks", source.entry, where.name()));
+    }
     detail::program& loaded = where.processor().load(detail::with_prelude(source, where.info().backend));
     const std::scoped_lock lock(mutex);
     programs[&where.processor()] = &loaded;
@@ -69,6 +91,7 @@ struct kernel::state {
 
   detail::source_code source;
   std::vector<detail::argument_kind> parameters;
+  bool uses_double;
   std::mutex mutex;
   std::map<const detail::processor*, detail::program*> programs;
 };
@@ -80,7 +103,8 @@ kernel::kernel(std::string_view source, std::string name, const std::vector<bind
 const std::string& kernel::name() const noexcept { return state_->source.entry; }
 
 bool kernel::runs_on(device where) const noexcept {
-  return detail::takes_language(where.info().backend, state_->source.language);
+  return detail::takes_language(where.info().backend, state_->source.language) &&
+         !state_->needs_missing_double(where);
 }
 
 device kernel::target() const {

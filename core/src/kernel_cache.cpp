@@ -12,9 +12,8 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include <yoke/core/detail/environment.hpp>
 #include <yoke/core/detail/log.hpp>
-
-#include "environment.hpp"
 
 namespace yoke::detail {
 namespace {

@@ -50,18 +50,10 @@ argument locate(const argument& given, device where, const std::string& kernel_n
           .download = given.use == access::read ? bytes.first(0) : bytes};
 }
 
-std::span<std::byte> mailbox_for(const argument& given, device where) {
-  return given.is_written_once ? where.processor().own_channel().mailbox(given.download.size())
-                               : std::span<std::byte>();
-}
-
-void receive(const argument& given, void* memory, device where) {
+void receive(const argument& given, void* memory, channel& way) {
   if (given.download.empty()) return;
-  channel& way = where.processor().own_channel();
-  if (const auto direct = mailbox_for(given, where); !direct.empty()) {
-    way.commands().wait();
-    std::ranges::copy(direct, given.download.begin());
-    add_to_counter(&activity::bytes_downloaded, direct.size());
+  if (way.is_mailbox(memory)) {
+    way.collect_mail(given.download, given.stored_whole);
   } else {
     way.download(memory, 0, given.download);
   }
@@ -71,7 +63,10 @@ void receive(const argument& given, void* memory, device where) {
 launch_argument send(const argument& given, device where, std::vector<allocation>& temporaries) {
   if (!given.scalar.empty()) return {.scalar = given.scalar};
   if (given.resident != nullptr) return {.memory = given.resident->handle()};
-  if (const auto direct = mailbox_for(given, where); !direct.empty()) return {.memory = direct.data()};
+  if (given.is_written_once) {
+    if (void* direct = where.processor().own_channel().open_mailbox(given.download.size()))
+      return {.memory = direct};
+  }
   const std::size_t bytes = std::max(given.upload.size(), given.download.size());
   void* memory = temporaries.emplace_back(where, bytes, 1).handle();
   where.processor().own_channel().upload(given.upload, memory, 0);
@@ -106,14 +101,15 @@ void run_launch(program& loaded, device where, grid shape, std::span<const argum
   }
   add_to_counter(&activity::kernels_launched);
 
+  channel& way = owner.own_channel();
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    receive(located[i], sent[i].memory, where);
+    receive(located[i], sent[i].memory, way);
     if (arguments[i].container == nullptr || arguments[i].use == access::read) continue;
     arguments[i].container->data->mark_written(located[i].resident != nullptr ? where : host_device(),
                                                arguments[i].container->range());
   }
   if (wait) {
-    owner.own_channel().commands().wait();
+    way.commands().wait();
   } else {
     owner.leave_unfinished();
   }

@@ -4,9 +4,9 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <yoke/core/detail/environment.hpp>
 #include <yoke/core/detail/log.hpp>
 
-#include "environment.hpp"
 #include "immortal.hpp"
 
 namespace yoke::detail {

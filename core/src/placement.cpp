@@ -7,10 +7,10 @@
 
 #include <fmt/format.h>
 
+#include <yoke/core/detail/environment.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/core/placement.hpp>
 
-#include "environment.hpp"
 #include "immortal.hpp"
 #include "processor.hpp"
 
@@ -69,10 +69,10 @@ context place(context base, std::string_view text, std::string_view origin) {
   }
   for (const device named : base.devices) {
     if (!named.is_host()) named.processor().start();
-    if (named == seq_device()) {
-      base.threads = 1;
-      base.helpers = nullptr;
-    }
+  }
+  if (base.is_sequential()) {
+    base.threads = 1;
+    base.helpers = nullptr;
   }
   return base;
 }
@@ -91,6 +91,8 @@ context surroundings() {
 }
 
 }  // namespace
+
+bool context::is_sequential() const { return std::ranges::count(devices, seq_device()) != 0; }
 
 const context& current_context() {
   return installed_context != nullptr ? *installed_context : immortal<default_context>();

@@ -1,4 +1,5 @@
 // Teams of host threads, on oneTBB.
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -11,6 +12,9 @@
 #include <yoke/core/detail/context.hpp>
 #include <yoke/core/detail/team.hpp>
 #include <yoke/core/error.hpp>
+
+#include "immortal.hpp"
+#include "standby.hpp"
 
 namespace yoke::detail {
 
@@ -53,8 +57,19 @@ void parallel_ranges(std::size_t count, function_ref<void(std::size_t, std::size
   if (where.helpers != nullptr) {
     where.helpers->execute(loop);
   } else {
+    immortal<standby>().dismiss();
     loop();
   }
+}
+
+void parallel_shares(std::size_t shares, function_ref<void(std::size_t)> body) {
+  const bool may_stand_by =
+      shares > 1 && current_context().helpers == nullptr &&
+      shares <= std::min(core_count(), static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()));
+  if (may_stand_by && immortal<standby>().try_run(shares, body)) return;
+  parallel_ranges(shares, [&](std::size_t first, std::size_t last) {
+    for (std::size_t share = first; share < last; ++share) body(share);
+  });
 }
 
 std::size_t core_count() {

@@ -5,15 +5,14 @@
 
 #include <fmt/format.h>
 
+#include <yoke/core/detail/arithmetic.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/scheduler/divide.hpp>
 
 namespace yoke {
 namespace {
 
-std::uint64_t divide_up(std::uint64_t count, std::uint64_t by) {
-  return count / by + (count % by != 0 ? 1 : 0);
-}
+using detail::divide_up;
 
 // The smallest x in [0, last] from which on `holds` is true. It must hold at `last`.
 template <class Predicate>

@@ -116,7 +116,11 @@ void region::replace_with(region next) {
 void region::distribute(const distribution& layout) const {
   data->check_guards("distribute", range(), access::read);
   for (std::size_t i = 0; i < layout.devices().size(); ++i) {
-    data->fetch(layout.devices()[i], rows(layout.held_by(i, shape.rows)).range());
+    try {
+      data->fetch(layout.devices()[i], rows(layout.held_by(i, shape.rows)).range());
+    } catch (const out_of_memory&) {
+      continue;  // each pass will stream that block through
+    }
   }
   data->set_layout(layout);
 }

@@ -39,13 +39,15 @@ std::span<std::byte> storage::host_bytes(index_range range) {
     void* start = owned_.get();
     if (start == nullptr)
       throw out_of_memory(fmt::format("container: the host has no room for {} bytes", bytes));
-    host_ = static_cast<std::byte*>(std::align(alignment, bytes, start, room));
-    if (alignment == huge_page) madvise(host_, bytes, MADV_HUGEPAGE);
+    std::align(alignment, bytes, start, room);
+    if (alignment == huge_page) madvise(start, bytes, MADV_HUGEPAGE);
+    host_ = static_cast<std::byte*>(start);
   }
-  return {host_ + range.first * element_size_, range.size() * element_size_};
+  return {host_.load() + range.first * element_size_, range.size() * element_size_};
 }
 
 std::byte* storage::host() {
+  if (std::byte* known = host_) return known;
   const std::scoped_lock lock(mutex_);
   return host_bytes({}).data();
 }

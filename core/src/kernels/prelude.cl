@@ -12,6 +12,9 @@
 
 #define YOKE_DETAIL_NEIGHBOURS  // marks a pointer into a stencil's window
 
+#define YOKE_DETAIL_PRAGMA(text) _Pragma(#text)
+#define YOKE_UNROLL(times) YOKE_DETAIL_PRAGMA(unroll times)
+
 #define INT32_MAX INT_MAX
 #define INT32_MIN INT_MIN
 #define UINT32_MAX UINT_MAX

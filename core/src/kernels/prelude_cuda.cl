@@ -10,6 +10,8 @@
 #define YOKE_DETAIL_INT YOKE_DETAIL_CONSTANT
 #define YOKE_DETAIL_HAS_DOUBLE
 #define YOKE_DETAIL_ALIGNED(bytes) alignas(bytes)
+#define YOKE_DETAIL_AT_MULTIPLE(pointer, bytes) (decltype(pointer))__builtin_assume_aligned(pointer, bytes)
+#define YOKE_DETAIL_ROOM_FOR(groups, size) __launch_bounds__(size, groups)  // shares out the registers
 #define YOKE_DETAIL_TYPE_OF decltype
 
 #define INFINITY (1.0f / 0.0f)

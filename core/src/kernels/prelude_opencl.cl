@@ -9,6 +9,8 @@
 #define YOKE_DETAIL_CONSTANT(type, name, value) __constant type name = value;
 #define YOKE_DETAIL_INT(type, name, value) enum { name = value };  // so that it can size an array
 #define YOKE_DETAIL_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define YOKE_DETAIL_AT_MULTIPLE(pointer, bytes) (pointer)
+#define YOKE_DETAIL_ROOM_FOR(groups, size)
 #define YOKE_DETAIL_TYPE_OF __typeof__
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -12,6 +12,7 @@
 #include <yoke/core/placement.hpp>
 #include <yoke/core/portable.hpp>
 #include <yoke/core/rng.hpp>
+#include <yoke/core/saturate.hpp>
 #include <yoke/core/testing.hpp>
 #include <yoke/core/vectorized.hpp>
 #include <yoke/profiler/profile.hpp>

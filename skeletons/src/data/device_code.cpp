@@ -23,34 +23,46 @@ std::string cast_text(std::string_view type, std::string_view value) {
   return fmt::format("({})({})", type, value);
 }
 
+// Kernels name a user's structure only through an alias, which none of their variables can hide.
+std::string device_code::alias_of(const stored_type& type) {
+  std::string number = std::to_string(operands_++);
+  define_type("yoke_type_" + number, type);
+  return number;
+}
+
 std::string device_code::declare_array(const stored_type& type, std::string_view qualifier) {
-  const std::size_t number = operands_++;
-  define_type(fmt::format("yoke_type_{}", number), type);
+  std::string number = alias_of(type);
   parameters_ += fmt::format(", YOKE_GLOBAL {1} yoke_type_{0}* yoke_array_{0}, uint64_t yoke_offset_{0}",
                              number, qualifier);
   arguments_ += fmt::format(", yoke_array_{0}, yoke_offset_{0}", number);
-  return std::to_string(number);
+  return number;
 }
 
 std::string device_code::element(const stored_type& type) {
   const std::string number = declare_array(type, "const");
   smallest_element_ = smallest_element_ == 0 ? type.size : std::min(smallest_element_, type.size);
   define_pack("yoke_pack_type_" + number, "yoke_type_" + number, type.size, "yoke_width");
+  define_pack("yoke_one_type_" + number, "yoke_type_" + number, type.size, "1");
+  types_ += fmt::format(
+      "YOKE_FUNCTION yoke_type_{0} yoke_one_{0}(YOKE_GLOBAL const yoke_type_{0}* yoke_from) {{"
+      " const yoke_one_type_{0} yoke_one = *(YOKE_GLOBAL const yoke_one_type_{0}*)yoke_from; return "
+      "yoke_one.yoke_elements[0]; }}\n",
+      number);
   packed_loads_ += fmt::format(
-      "const yoke_pack_type_{0} yoke_pack_{0} = *(YOKE_GLOBAL const yoke_pack_type_{0}*)(yoke_array_{0} + "
-      "(yoke_offset_{0} + yoke_start)); ",
+      "const yoke_pack_type_{0} yoke_pack_{0} = *(YOKE_GLOBAL const yoke_pack_type_{0}*)(YOKE_ARRAY({0}) + "
+      "yoke_start); ",
       number);
   return fmt::format("YOKE_ELEMENT({})", number);
 }
 
 std::string device_code::whole(const stored_type& type) {
   has_whole_ = true;
-  return fmt::format("(yoke_array_{0} + yoke_offset_{0})", declare_array(type, "const"));
+  return fmt::format("YOKE_ARRAY({})", declare_array(type, "const"));
 }
 
 std::string device_code::scalar(const stored_type& type) {
-  const std::size_t number = operands_++;
-  parameters_ += fmt::format(", {} yoke_scalar_{}", type.name, number);
+  const std::string number = alias_of(type);
+  parameters_ += fmt::format(", yoke_type_{0} yoke_scalar_{0}", number);
   arguments_ += fmt::format(", yoke_scalar_{}", number);
   return fmt::format("yoke_scalar_{}", number);
 }
@@ -59,12 +71,13 @@ std::string device_code::coordinate(std::string_view which) {
   return fmt::format("yoke_{}_of(yoke_at, {})", which, scalar(stored_type_of<std::uint64_t>()));
 }
 
-std::string device_code::further_target(const stored_type& type) {
-  return fmt::format("yoke_array_{0}[yoke_offset_{0} + (at)]", declare_array(type, ""));
+std::string device_code::further_target(const stored_type& type, std::string_view address) {
+  return fmt::format("YOKE_ARRAY({0})[at] = *(const yoke_type_{0}*)({1}); ", declare_array(type, ""),
+                     address);
 }
 
 void device_code::target(const stored_type& type) {
-  define_macro("YOKE_TARGET(at)", further_target(type));
+  define_macro("YOKE_TARGET(at)", fmt::format("YOKE_ARRAY({})[at]", declare_array(type, "")));
   define_type("yoke_target", type);
   define_pack("yoke_target_pack", "yoke_target", type.size, "yoke_width");
 }
@@ -103,9 +116,8 @@ std::string device_code::call_bound(binding function, const std::vector<std::str
 // A function of whole arrays or of indices alone is usually costly, and then wants as many work-items as it
 // can get.
 std::size_t device_code::width() const noexcept {
-  return has_whole_ || smallest_element_ == 0
-             ? 1
-             : std::bit_floor(std::max<std::size_t>(widest_load / smallest_element_, 1));
+  if (has_whole_ || smallest_element_ == 0) return 1;
+  return std::bit_floor(std::max<std::size_t>(widest_load / smallest_element_, 1));
 }
 
 kernel device_code::build(const std::string& value, const stored_type& type, std::string_view text,

@@ -1,33 +1,22 @@
 // Deciding which processors do which part of a data-parallel job.
 #include <algorithm>
-#include <cstdlib>
 #include <optional>
 
 #include <fmt/format.h>
 
+#include <yoke/core/detail/arithmetic.hpp>
 #include <yoke/core/detail/team.hpp>
 #include <yoke/core/error.hpp>
-#include <yoke/profiler/detail/clock.hpp>
 #include <yoke/scheduler/detail/crew.hpp>
 #include <yoke/skeletons/stream/detail/run_scope.hpp>
 #include <yoke/skeletons/stream/skeleton.hpp>
 
+#include "data/cores.hpp"
 #include "data/parts.hpp"
 #include "data/tuning.hpp"
 
 namespace yoke::detail {
 namespace {
-
-std::uint64_t rounded_up(std::uint64_t count, std::uint64_t step) { return (count + step - 1) / step * step; }
-
-bool checks_reads() {
-  static const bool everywhere = [] {
-    const char* setting = std::getenv("YOKE_CHECK");  // NOLINT(concurrency-mt-unsafe)
-    return setting != nullptr && std::string_view(setting) == "1";
-  }();
-  const std::vector<device>& named = current_context().devices;
-  return everywhere || (named.size() == 1 && named.front().name() == "seq");
-}
 
 void check_operands(const data_job& job) {
   for (const operand& each : job.operands) {
@@ -48,50 +37,6 @@ index_range elements_of(const data_job& job, index_range grains) {
           std::min(grains.last * job.grain, job.shape.size())};
 }
 
-void run_timed(const data_job& job, index_range part) {
-  const double began = seconds_now();
-  job.on_core(part, false);
-  job.seconds_an_element->store((seconds_now() - began) / static_cast<double>(part.size()),
-                                std::memory_order_relaxed);
-}
-
-double seconds_on_one_core(const data_job& job, index_range part) {
-  return job.seconds_an_element->load(std::memory_order_relaxed) * static_cast<double>(part.size());
-}
-
-// A job of a kind not seen before is measured on its first few elements. Returns the rest.
-index_range after_probe(const data_job& job, index_range part) {
-  if (seconds_on_one_core(job, part) != 0) return part;
-  const index_range probe{part.first,
-                          std::min(part.last, part.first + rounded_up(part.size() / 1024 + 1, job.grain))};
-  prepare_on_host(job, probe);
-  run_timed(job, probe);
-  commit_on_host(job, probe);
-  return {probe.last, part.last};
-}
-
-void run_on_cores(const data_job& job, index_range part) {
-  const std::size_t threads = current_context().threads;
-  if (threads > 1) part = after_probe(job, part);
-  if (part.empty()) return;
-  const double worth = std::clamp(seconds_on_one_core(job, part) / tuning::seconds_a_chunk, 1.0,
-                                  threads > 1 ? 8.0 * static_cast<double>(threads) : 1.0);
-  std::uint64_t chunk = (part.size() - 1) / static_cast<std::uint64_t>(worth) + 1;
-  chunk = rounded_up(chunk > 1024 ? rounded_up(chunk, 64) : chunk,
-                     job.grain);  // whole cache lines, where that costs nothing
-
-  prepare_on_host(job, part);
-  parallel_ranges((part.size() + chunk - 1) / chunk, [&](std::size_t first, std::size_t last) {
-    const index_range own{part.first + first * chunk, std::min(part.first + last * chunk, part.last)};
-    if (first == 0) {
-      run_timed(job, own);
-    } else {
-      job.on_core(own, false);
-    }
-  });
-  commit_on_host(job, part);
-}
-
 void run_part(const data_job& job, device where, index_range part) {
   if (part.empty()) return;
   if (where.is_host()) {
@@ -103,14 +48,9 @@ void run_part(const data_job& job, device where, index_range part) {
 
 // Even blocks of rows, which stay the same from one pass to the next, so that only halos move.
 void run_in_blocks(const data_job& job, const distribution& layout) {
-  for (const device each : layout.devices()) {
-    if (!each.is_host())
-      job.device_kernel->compile(each);  // so that an error comes before anything is written
-  }
+  compile_for(job, layout.devices());
   parallel_ranges(layout.devices().size(), [&](std::size_t first, std::size_t last) {
-    const auto grain_at = [&](std::uint64_t row) {
-      return (row * job.shape.columns + job.grain - 1) / job.grain;
-    };
+    const auto grain_at = [&](std::uint64_t row) { return divide_up(row * job.shape.columns, job.grain); };
     for (std::size_t i = first; i < last; ++i) {
       const index_range rows = layout.block_of(i, job.shape.rows);
       run_part(job, layout.devices()[i], elements_of(job, {grain_at(rows.first), grain_at(rows.last)}));
@@ -120,10 +60,11 @@ void run_in_blocks(const data_job& job, const distribution& layout) {
 
 // Through the engine of `hyb_cluster`.
 void run_together(const data_job& job, index_range part) {
+  compile_for(job, current_context().devices);
   const run_scope scope({}, any_width);
   const std::uint64_t skipped = part.first / job.grain;
   crew({.kernels = {*job.device_kernel}})
-      .run((part.size() + job.grain - 1) / job.grain, [&](seat&, index_range grains) {
+      .run(divide_up(part.size(), job.grain), [&](seat&, index_range grains) {
         const device where = current_context().devices.front();
         run_part(job, where, elements_of(job, {skipped + grains.first, skipped + grains.last}));
         where.wait();
@@ -133,6 +74,7 @@ void run_together(const data_job& job, index_range part) {
 // The target's distribution, or else the first that an input has.
 distribution layout_of(const data_job& job) {
   distribution found;
+  if (current_context().in_worker) return found;
   for (const operand& each : job.operands) {
     if (each.array == nullptr || each.use == operand::role::whole) continue;
     if (!found.devices().empty() && each.use != operand::role::target) continue;
@@ -141,14 +83,21 @@ distribution layout_of(const data_job& job) {
   return found;
 }
 
-void run_automatically(const data_job& job, index_range all) {
+// The one processor that a job with no distribution goes to, if the placement says so. Under `auto` that is a
+// GPU which alone holds an operand.
+std::optional<device> sole_processor_for(const data_job& job) {
+  const context& where = current_context();
+  if (!where.automatic)
+    return where.devices.size() == 1 ? std::optional(where.devices.front()) : std::nullopt;
   for (const operand& each : job.operands) {
     if (each.use != operand::role::by_element) continue;
-    if (const std::optional<device> holder = each.array->data->sole_holder_of(each.array->range())) {
-      run_part(job, *holder, all);
-      return;
-    }
+    const std::optional<device> holder = each.array->data->sole_holder_of(each.array->range());
+    if (holder && job.device_kernel->runs_on(*holder)) return holder;
   }
+  return std::nullopt;
+}
+
+void run_automatically(const data_job& job, index_range all) {
   const index_range rest = after_probe(job, all);
   if (seconds_on_one_core(job, rest) >
       tuning::seconds_for_a_gpu * static_cast<double>(current_context().threads)) {
@@ -166,24 +115,31 @@ void execute(const data_job& job) {
   const context& where = current_context();
   if (all.empty()) return;
 
-  if (checks_reads()) {
-    prepare_on_host(job, all);
-    job.on_core(all, true);
-    commit_on_host(job, all);
-  } else if (job.device_kernel == nullptr) {
+  if (checks_reads() || job.device_kernel == nullptr) {
     run_on_cores(job, all);
-  } else if (const distribution layout = where.in_worker ? distribution() : layout_of(job);
-             !layout.devices().empty()) {
+  } else if (const distribution layout = layout_of(job); !layout.devices().empty()) {
     run_in_blocks(job, layout);
+  } else if (const std::optional<device> sole = sole_processor_for(job)) {
+    run_part(job, *sole, all);
   } else if (where.automatic) {
     run_automatically(job, all);
-  } else if (where.devices.size() == 1) {
-    run_part(job, where.devices.front(), all);
   } else if (std::ranges::none_of(where.devices, &device::is_host)) {
     run_in_blocks(job, distribution::block());
   } else {
     run_together(job, all);
   }
+}
+
+bool execute_at_once_on_cuda(const data_job& job) {
+  if (job.shape.size() == 0 || checks_reads() || job.device_kernel == nullptr) return false;
+  const distribution layout = layout_of(job);
+  if (layout.devices().size() > 1) return false;
+  const std::optional<device> sole =
+      layout.devices().empty() ? sole_processor_for(job) : layout.devices().front();
+  if (!sole || sole->info().backend != backend::cuda || !can_all_stay_on(job, *sole)) return false;
+  check_operands(job);
+  run_on_device(job, *sole, {0, job.shape.size()});
+  return true;
 }
 
 bool can_write_directly(const region& target, const operand_list& inputs, bool by_element) {
@@ -196,23 +152,20 @@ bool can_write_directly(const region& target, const operand_list& inputs, bool b
   return !checks_reads() && std::ranges::none_of(inputs, would_be_spoilt);
 }
 
-void write_safely(const region& target, const operand_list& inputs, bool by_element,
-                  function_ref<void(const region&)> write) {
+void write_safely(const region& target, operand_list inputs, bool by_element,
+                  function_ref<void(const region&, const operand_list&)> write) {
+  const auto write_into = [&](const region& place) {
+    inputs.push_back({operand::role::target, &place});
+    write(place, inputs);
+  };
   if (can_write_directly(target, inputs, by_element)) {
-    write(target);
+    write_into(target);
     return;
   }
   target.data->check_guards("assignment", target.range(), access::overwrite);
   const region between = target.successor(target.shape);
-  write(between);
+  write_into(between);
   target.copy_from(between);
-}
-
-std::uint64_t block_size_for(std::uint64_t size) noexcept {
-  const std::uint64_t large = (size + tuning::most_blocks - 1) / tuning::most_blocks;
-  if (large > tuning::usual_block) return rounded_up(large, tuning::usual_block);
-  const std::uint64_t small = std::clamp<std::uint64_t>(size / tuning::fewest_blocks, 1, tuning::usual_block);
-  return small >= 16 ? rounded_up(small, 16) : small;
 }
 
 }  // namespace yoke::detail

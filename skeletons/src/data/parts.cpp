@@ -2,7 +2,7 @@
 #include "data/parts.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -18,15 +18,16 @@ using role = operand::role;
 constexpr std::uint64_t widest_pack = 16;
 constexpr std::uint64_t most_elements_a_launch = std::uint64_t{1} << 32;
 
-// What a part reads of an operand, counted from the operand's first element.
-std::vector<index_range> ranges_read(const data_job& job, const operand& input, index_range part) {
+// What a part reads of an operand, counted from the operand's first element. The second and third are empty
+// unless a halo wraps round.
+std::array<index_range, 3> ranges_read(const data_job& job, const operand& input, index_range part) {
   const std::uint64_t size = input.array->shape.size();
-  if (input.use == role::whole) return {{0, size}};
+  if (input.use == role::whole) return {index_range{0, size}};
   const std::uint64_t reach = std::min(job.around.elements, size);
-  std::vector<index_range> ranges{
-      {part.first - std::min(reach, part.first), std::min(part.last + reach, size)}};
-  if (job.around.wraps && reach > part.first) ranges.push_back({size - (reach - part.first), size});
-  if (job.around.wraps && part.last + reach > size) ranges.push_back({0, part.last + reach - size});
+  std::array<index_range, 3> ranges{
+      index_range{part.first - std::min(reach, part.first), std::min(part.last + reach, size)}};
+  if (job.around.wraps && reach > part.first) ranges[1] = {size - (reach - part.first), size};
+  if (job.around.wraps && part.last + reach > size) ranges[2] = {0, part.last + reach - size};
   return ranges;
 }
 
@@ -35,8 +36,9 @@ index_range in_storage(const region& array, index_range range) {
 }
 
 void fetch(const data_job& job, const operand& input, device where, index_range part) {
-  for (const index_range range : ranges_read(job, input, part))
-    input.array->data->fetch(where, in_storage(*input.array, range));
+  for (const index_range range : ranges_read(job, input, part)) {
+    if (!range.empty()) input.array->data->fetch(where, in_storage(*input.array, range));
+  }
 }
 
 std::span<std::byte> host_bytes(const region& array, index_range range) {
@@ -58,7 +60,10 @@ const allocation* resident_copy(const operand& each, device where) {
 class placed_operands {
  public:
   placed_operands(const data_job& job, device where, index_range piece)
-      : job_(&job), where_(where), piece_(piece) {}
+      : job_(&job), where_(where), piece_(piece) {
+    arguments_.reserve(2 * job.operands.size());
+    offsets_.reserve(job.operands.size());
+  }
 
   void add(const operand& each, const allocation* resident) {
     if (each.use == role::scalar) {
@@ -81,7 +86,8 @@ class placed_operands {
     if (each.use != role::target) {
       if (each.use == role::whole) stretch = {};
       for (const index_range range : ranges_read(*job_, each, piece_)) {
-        stretch = {std::min(stretch.first, range.first), std::max(stretch.last, range.last)};
+        if (!range.empty())
+          stretch = {std::min(stretch.first, range.first), std::max(stretch.last, range.last)};
       }
     }
     offset = -stretch.first;
@@ -93,7 +99,7 @@ class placed_operands {
   device where_;
   index_range piece_;
   std::vector<argument> arguments_;
-  std::deque<std::uint64_t> offsets_;
+  std::vector<std::uint64_t> offsets_;  // never reallocated, since the arguments point into it
   bool is_aligned_ = true;
 };
 
@@ -101,8 +107,40 @@ void commit(const operand& each, device where, index_range part) {
   if (each.use == role::target) each.array->data->mark_written(where, in_storage(*each.array, part));
 }
 
+// A streamed piece is one stretch of its source, so the elements whose halo wraps round are done on the host.
+// Returns the others.
+index_range after_rims(const data_job& job, index_range part) {
+  const std::uint64_t size = job.shape.size();
+  const std::uint64_t reach = std::min(job.around.elements, size);
+  const std::uint64_t first = std::clamp(reach, part.first, part.last);
+  const index_range inner{first, std::clamp(size - reach, first, part.last)};
+  for (const index_range rim : {index_range{part.first, inner.first}, index_range{inner.last, part.last}}) {
+    if (rim.empty()) continue;
+    prepare_on_host(job, rim);
+    job.on_core(rim, false);
+    commit_on_host(job, rim);
+  }
+  return inner;
+}
+
+// Runs `work`, and puts the operation's name ahead of what a device may say.
+template <class Work>
+void naming_failures(const data_job& job, const Work& work) {
+  const auto named = [&](const error& failure) { return fmt::format("{}: {}", job.name, failure.what()); };
+  try {
+    work();
+  } catch (const compile_error& failure) {
+    throw compile_error(named(failure));
+  } catch (const out_of_memory& failure) {
+    throw out_of_memory(named(failure));
+  } catch (const device_error& failure) {
+    throw device_error(named(failure));
+  }
+}
+
 void run_pieces(const data_job& job, device where, index_range part) {
   std::vector<const allocation*> resident;
+  resident.reserve(job.operands.size());
   std::uint64_t most = most_elements_a_launch;
   for (const operand& each : job.operands) {
     resident.push_back(resident_copy(each, where));
@@ -111,6 +149,7 @@ void run_pieces(const data_job& job, device where, index_range part) {
                               each.array->data->element_size());
   }
   const std::uint64_t step = std::max<std::uint64_t>(most / job.grain, 1) * job.grain;
+  if (job.around.wraps && step < job.shape.size()) part = after_rims(job, part);
   for (std::uint64_t first = part.first; first < part.last; first += step) {
     const index_range piece{first, std::min(first + step, part.last)};
     placed_operands placed(job, where, piece);
@@ -126,7 +165,9 @@ void run_pieces(const data_job& job, device where, index_range part) {
 void device_piece::launch(const kernel& launched, grid shape, std::initializer_list<argument> own) const {
   const std::uint64_t size = range.size();
   const int aligned = is_aligned ? 1 : 0;
-  std::vector all{describe(range.first), describe(size), describe(aligned)};
+  std::vector<argument> all;
+  all.reserve(3 + own.size() + operands.size());
+  all.assign({describe(range.first), describe(size), describe(aligned)});
   all.insert(all.end(), own);
   all.insert(all.end(), operands.begin(), operands.end());
   launched.launch(where, shape, all, false);
@@ -142,15 +183,20 @@ void commit_on_host(const data_job& job, index_range part) {
   for (const operand& each : job.operands) commit(each, host_device(), part);
 }
 
-void run_on_device(const data_job& job, device where, index_range part) {
-  try {
-    job.device_kernel->compile(where);
-    run_pieces(job, where, part);
-  } catch (const compile_error& failure) {
-    throw compile_error(fmt::format("{}: {}", job.name, failure.what()));
-  } catch (const out_of_memory& failure) {
-    throw out_of_memory(fmt::format("{}: {}", job.name, failure.what()));
+void compile_for(const data_job& job, std::span<const device> devices) {
+  for (const device each : devices) {
+    if (!each.is_host()) naming_failures(job, [&] { job.device_kernel->compile(each); });
   }
+}
+
+bool can_all_stay_on(const data_job& job, device where) {
+  return std::ranges::all_of(job.operands, [&](const operand& each) {
+    return each.use == role::scalar || resident_copy(each, where) != nullptr;
+  });
+}
+
+void run_on_device(const data_job& job, device where, index_range part) {
+  naming_failures(job, [&] { run_pieces(job, where, part); });
 }
 
 }  // namespace yoke::detail

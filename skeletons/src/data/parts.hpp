@@ -9,6 +9,13 @@ namespace yoke::detail {
 void prepare_on_host(const data_job& job, index_range part);
 void commit_on_host(const data_job& job, index_range part);
 
+/// Compiles the job's kernel for those that are not the host, so that an error comes before anything is
+/// written.
+void compile_for(const data_job& job, std::span<const device> devices);
+
+/// Whether the device has room for its own copy of every operand.
+[[nodiscard]] bool can_all_stay_on(const data_job& job, device where);
+
 /// Containers stay on the device afterwards. Wrapped memory, and what does not fit, streams through in
 /// pieces.
 void run_on_device(const data_job& job, device where, index_range part);

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <yoke/core/detail/arithmetic.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/skeletons/data/detail/stencil.hpp>
 
@@ -18,13 +19,23 @@ constexpr std::string_view stencil_text =
 // The largest tile of results whose window fits in registers. Small elements go four abreast, to store whole
 // words.
 extent tile_for(const stencil_plane& plane, std::size_t element_size) {
-  extent tile{plane.rows > 1 ? 8U : 1U, element_size <= 4 ? 4U : 1U};
+  extent tile{plane.rows > 1 ? tuning::tile_rows : 1, element_size <= 4 ? 4U : 1U};
   const auto window_bytes = [&] {
     return (tile.rows + 2 * plane.reach.rows) * (tile.columns + 2 * plane.reach.columns) *
            std::max<std::size_t>(element_size, 4);
   };
-  while (tile.rows > 1 && window_bytes() > tuning::register_window_bytes / 2) tile.rows /= 2;
+  while (tile.rows > 1 && window_bytes() > tuning::tile_window_bytes) --tile.rows;
   return tile;
+}
+
+// The part of `own` that is whole tiles, counted from its start, that keep `reach` from both ends
+// of the data.
+index_range tiled_within(index_range own, std::int64_t size, std::uint64_t reach, std::uint64_t tile) {
+  const auto end = static_cast<std::uint64_t>(size);
+  const std::uint64_t first = own.first + round_up(std::max(own.first, reach) - own.first, tile);
+  const std::uint64_t last = std::min(own.last, end - std::min(end, reach));
+  if (first >= last) return {own.first, own.first};
+  return {first, first + (last - first) / tile * tile};
 }
 
 }  // namespace
@@ -52,6 +63,12 @@ halo stencil_plane::around() const noexcept {
   return {rows > 1 ? reach.rows * grain() : reach.columns, edge_mode == cyclic_edge};
 }
 
+std::int64_t stencil_plane::window_width(std::size_t element_size) const noexcept {
+  const auto size = static_cast<std::uint64_t>(columns);
+  return static_cast<std::int64_t>(
+      rows == 1 ? stride_for(size) : std::min(divide_up(tuning::window_row_bytes, element_size), size));
+}
+
 built_kernel build_stencil(device_code& code, const std::string& value, const stored_type& type,
                            const std::string& outside, const std::string& result, const stored_type& target,
                            const stencil_plane& plane) {
@@ -60,6 +77,7 @@ built_kernel build_stencil(device_code& code, const std::string& value, const st
   const bool fits_registers =
       (tile.rows + 2 * plane.reach.rows) * stride * std::max<std::size_t>(type.size, 4) <=
       tuning::register_window_bytes;
+
   code.target(target);
   code.define_constant("yoke_tall", tile.rows);
   code.define_constant("yoke_wide", tile.columns);
@@ -68,7 +86,7 @@ built_kernel build_stencil(device_code& code, const std::string& value, const st
   code.define_constant("yoke_stride", stride);
   code.define_constant("yoke_edge", static_cast<std::size_t>(plane.edge_mode));
   code.define_pack("yoke_result_pack", "yoke_target", target.size, "yoke_wide");
-  code.define_macro("YOKE_UNROLL", fits_registers ? "_Pragma(\"unroll\")" : "_Pragma(\"unroll 1\")");
+  code.define_macro("YOKE_OVER_WINDOW", fits_registers ? "_Pragma(\"unroll\")" : "YOKE_UNROLL(1)");
   code.define_macro("YOKE_OUTSIDE", outside);
   code.define_macro("YOKE_RESULT(p)", result);
   return {code.build(value, type, stencil_text, "yoke_stencil"), tile.columns,
@@ -77,11 +95,16 @@ built_kernel build_stencil(device_code& code, const std::string& value, const st
 
 void launch_stencil(const built_kernel& built, const device_piece& piece, const stencil_plane& plane) {
   const auto [rows, columns] = plane.area_of(piece.range);
-  const std::uint64_t tiles =
-      (rows.size() + built.height - 1) / built.height * ((columns.size() + built.width - 1) / built.width);
-  piece.launch(built.code, built.grid_of(tiles, piece.where),
-               {describe(plane.rows), describe(plane.columns), describe(rows.first), describe(rows.last),
-                describe(columns.first), describe(columns.last)});
+  const index_range inner_rows = tiled_within(rows, plane.rows, plane.reach.rows, built.height);
+  const index_range inner_columns = tiled_within(columns, plane.columns, plane.reach.columns, built.width);
+  const std::uint64_t inner = inner_rows.size() * inner_columns.size();
+  const grid rim = built.grid_of(piece.range.size() - inner, piece.where);
+  const grid tiles = built.grid_of(inner / (built.height * built.width), piece.where);
+  piece.launch(built.code, {rim.groups + tiles.groups, rim.group_size},
+               {describe(plane.rows), describe(plane.columns), describe(rows.first), describe(rows.size()),
+                describe(columns.first), describe(columns.size()), describe(inner_rows.first),
+                describe(inner_rows.size()), describe(inner_columns.first), describe(inner_columns.size()),
+                describe(rim.groups)});
 }
 
 }  // namespace yoke::detail

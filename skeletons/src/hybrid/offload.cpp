@@ -1,6 +1,7 @@
 // The shape of an offloaded launch.
 #include <algorithm>
 
+#include <yoke/core/detail/arithmetic.hpp>
 #include <yoke/skeletons/hybrid/offload.hpp>
 
 namespace yoke::detail {
@@ -22,7 +23,7 @@ std::uint64_t offload_shape::most_items(device where, std::size_t input_bytes,
 grid offload_shape::grid_for(const kernel& launched, std::uint64_t items) const {
   if (group_an_item != 0) return {.groups = items, .group_size = group_an_item};
   const std::size_t group_size = std::min(usual_group_size, launched.max_group_size());
-  return {.groups = (items + group_size - 1) / group_size, .group_size = group_size};
+  return {.groups = divide_up(items, group_size), .group_size = group_size};
 }
 
 }  // namespace yoke::detail

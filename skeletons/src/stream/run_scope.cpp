@@ -7,7 +7,7 @@ namespace yoke::detail {
 namespace {
 
 std::size_t thread_limit(const context& outer, const options& settings) {
-  const bool is_serial = outer.in_worker || std::ranges::count(outer.devices, "seq", &device::name) != 0;
+  const bool is_serial = outer.in_worker || outer.is_sequential();
   if (is_serial) return 1;
   constexpr std::size_t most_that_tbb_allows = 256;  // or four a core, if that is more
   return settings.threads == 0 ? outer.threads

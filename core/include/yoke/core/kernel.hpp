@@ -64,10 +64,11 @@ class kernel {
   /// CPU, such as PoCL. Throws `placement_error` if no device fits.
   [[nodiscard]] device target() const;
 
-  /// Whether that device's back end takes this kernel's language.
+  /// Whether that device takes this kernel's language, and has `double` if the kernel uses it.
   [[nodiscard]] bool runs_on(device where) const noexcept;
 
-  /// Compiles now what the first launch on that device would. Throws `compile_error`.
+  /// Compiles now what the first launch on that device would. Throws `compile_error`, or `device_error` for a
+  /// `double` that the device lacks.
   void compile(device where) const;
 
   /// The largest `grid::group_size` with which this kernel runs on `target()`.

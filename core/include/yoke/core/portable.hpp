@@ -107,6 +107,7 @@ std::vector<std::string> check_portable(const F& function) {
   ::yoke::detail::portable(                                                                                \
       [] {                                                                                                 \
         using namespace ::yoke::detail::maths;                                                             \
+        YOKE_DETAIL_USE_VECTOR_MATHS; /* NOLINT(misc-unused-using-decls) */                                \
         using std::max, std::min; /* NOLINT(misc-unused-using-decls): they hide yoke::max and yoke::min */ \
         return [] __VA_ARGS__;                                                                             \
       }(),                                                                                                 \
@@ -115,6 +116,8 @@ std::vector<std::string> check_portable(const F& function) {
 #define YOKE_DETAIL_REGISTER(name, ...)                                                              \
   [[gnu::init_priority(101)]] static const ::yoke::detail::source_file::entry yoke_entry_for_##name( \
       ::yoke::detail::this_source_file, #name, __VA_ARGS__);                                         \
+  static_assert(!::yoke::detail::is_dialects_name(#name),                                            \
+                "yoke: kernels have a function called " #name ": choose another name");              \
   static_assert(sizeof(::yoke::detail::name_claim<#name, __COUNTER__>) != 0)
 
 /// A function object for every processor: `YOKE_FN((float x) { return 2 * x; })`. It captures nothing.
@@ -125,6 +128,10 @@ std::vector<std::string> check_portable(const F& function) {
 #define YOKE_DEF(name, ...)                                              \
   constexpr auto name = YOKE_DETAIL_FUNCTION(#__VA_ARGS__, __VA_ARGS__); \
   YOKE_DETAIL_REGISTER(name, (name).definition())
+
+/// Before a loop in a portable function: a device does so many turns at a time, and so has their loads in
+/// flight together. The host's compiler decides for itself.
+#define YOKE_UNROLL(times)
 
 /// A structure, at namespace scope, with one layout everywhere: `YOKE_STRUCT(point, float x; float y;);`
 #define YOKE_STRUCT(name, ...)                                           \

@@ -20,4 +20,11 @@ class pretend_gpu : detail::immovable {
   ~pretend_gpu();
 };
 
+/// While one lives, kernels that are not compiled yet find that no device has `double`.
+class without_double : detail::immovable {
+ public:
+  without_double() noexcept;
+  ~without_double();
+};
+
 }  // namespace yoke::testing

@@ -10,7 +10,13 @@ YOKE_FUNCTION uint64_t yoke_column_of(uint64_t at, uint64_t columns) {
   return at - yoke_row_of(at, columns) * columns;
 }
 
-#define YOKE_ELEMENT(n) yoke_array_##n[yoke_offset_##n + yoke_at]
+// An operand's element 0. Buffers are aligned, so a structure of 16 bytes can be moved in one instruction.
+#define YOKE_ALIGNMENT(size) ((size) % 16 == 0 ? 16 : (size) & -(size))
+#define YOKE_ARRAY(n) \
+  (YOKE_DETAIL_AT_MULTIPLE(yoke_array_##n + yoke_offset_##n, YOKE_ALIGNMENT(sizeof(yoke_type_##n))))
+#define YOKE_LOAD(n) yoke_one_##n(YOKE_ARRAY(n) + yoke_at)
+
+#define YOKE_ELEMENT YOKE_LOAD
 YOKE_FUNCTION yoke_value yoke_value_at(uint64_t yoke_at YOKE_PARAMETERS) { return YOKE_VALUE; }
 #undef YOKE_ELEMENT
 
@@ -25,4 +31,4 @@ YOKE_FUNCTION void yoke_values_at(yoke_value* yoke_values, uint64_t yoke_start Y
   }
 }
 #undef YOKE_ELEMENT
-#define YOKE_ELEMENT(n) yoke_array_##n[yoke_offset_##n + yoke_at]
+#define YOKE_ELEMENT YOKE_LOAD

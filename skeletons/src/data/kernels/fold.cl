@@ -51,7 +51,7 @@ YOKE_KERNEL void yoke_fold(uint64_t first, uint64_t count, int is_aligned, uint6
                                     : yoke_fold_own(at, end, is_aligned YOKE_ARGUMENTS);
     }
     // Neighbours are combined first, which keeps the order.
-    for (uint32_t step = 1; step < group_size(); step *= 2) {
+    for (uint32_t step = 1; step < active; step *= 2) {
       group_barrier();
       const uint32_t left = 2 * step * own;
       if (left + step < active) partials[left] = YOKE_COMBINE(partials[left], partials[left + step]);

@@ -1,69 +1,80 @@
-// A work-item computes a tile of `yoke_tall` by `yoke_wide` results from a private window, which with a small
-// radius stays in registers. The area is the rows [top, bottom) of the columns [left, right).
+// A stencil over the rows [top, bottom) of the columns [left, right).
+//
+// The inner rectangle is whole tiles of `yoke_tall` by `yoke_wide` that read nothing beyond an edge. A
+// work-item computes a tile from a private window, which with a small radius stays in registers. The rim
+// around it has work-items of its own, one for each result, so that edges slow no tile down.
 
 #define YOKE_WINDOW_ROWS (yoke_tall + 2 * yoke_above)
-
-// Only as far as the area's own results reach, since the rest of the source may not be on this device.
-YOKE_FUNCTION yoke_value yoke_value_near(int64_t row, int64_t column, int64_t rows, int64_t columns,
-                                         int64_t bottom, int64_t right YOKE_PARAMETERS) {
-  row = index_within_edges(min(row, bottom - 1 + yoke_above), rows, yoke_edge);
-  column = index_within_edges(min(column, right - 1 + yoke_aside), columns, yoke_edge);
-  return row < 0 || column < 0 ? YOKE_OUTSIDE : yoke_value_at(row * columns + column YOKE_ARGUMENTS);
-}
 
 YOKE_FUNCTION yoke_target yoke_result_at(const yoke_value* centre, uint64_t yoke_at YOKE_PARAMETERS) {
   return YOKE_RESULT(centre);
 }
 
-YOKE_KERNEL void yoke_stencil(uint64_t first, uint64_t count, int is_aligned, int64_t rows, int64_t columns,
-                              int64_t top, int64_t bottom, int64_t left, int64_t right YOKE_PARAMETERS) {
-  const uint64_t tiles_across = (right - left + yoke_wide - 1) / yoke_wide;
-  const int64_t row = top + yoke_row_of(global_id(), tiles_across) * yoke_tall;
-  const int64_t column = left + yoke_column_of(global_id(), tiles_across) * yoke_wide;
-  if (row >= bottom) return;
-  const bool is_inside = row >= yoke_above && row + yoke_tall <= min(bottom, rows - yoke_above) &&
-                         column >= yoke_aside && column + yoke_wide <= min(right, columns - yoke_aside);
-
-  if (is_inside) {
-    yoke_value window[YOKE_WINDOW_ROWS * yoke_stride];
-    const uint64_t corner = (row - yoke_above) * columns + column - yoke_aside;
-    YOKE_UNROLL
-    for (int r = 0; r < YOKE_WINDOW_ROWS; ++r) {
-      YOKE_UNROLL
-      for (int c = 0; c < yoke_stride; ++c)
-        window[r * yoke_stride + c] = yoke_value_at(corner + r * columns + c YOKE_ARGUMENTS);
-    }
-    const bool is_packed = is_aligned && (rows == 1 || columns % yoke_wide == 0);
-#pragma unroll
-    for (int r = 0; r < yoke_tall; ++r) {
-      const uint64_t at = (row + r) * columns + column;
-      yoke_result_pack results;
-#pragma unroll
-      for (int c = 0; c < yoke_wide; ++c) {
-        results.yoke_elements[c] =
-            yoke_result_at(window + (r + yoke_above) * yoke_stride + c + yoke_aside, at + c YOKE_ARGUMENTS);
-        if (!is_packed) YOKE_TARGET(at + c) = results.yoke_elements[c];
-      }
-      if (is_packed) *(YOKE_GLOBAL yoke_result_pack*)&YOKE_TARGET(at) = results;
-    }
-    return;
-  }
-
-  // The few tiles at an edge take the plain way, with a window of their own so that the one above needs no
-  // address.
+YOKE_FUNCTION void yoke_do_tile(uint64_t corner, int64_t columns, bool is_packed YOKE_PARAMETERS) {
   yoke_value window[YOKE_WINDOW_ROWS * yoke_stride];
-#pragma unroll 1
-  for (int i = 0; i < YOKE_WINDOW_ROWS * yoke_stride; ++i) {
-    window[i] = yoke_value_near(row - yoke_above + i / yoke_stride, column - yoke_aside + i % yoke_stride,
-                                rows, columns, bottom, right YOKE_ARGUMENTS);
+  const uint64_t window_corner = corner - yoke_above * columns - yoke_aside;
+  YOKE_OVER_WINDOW
+  for (int r = 0; r < YOKE_WINDOW_ROWS; ++r) {
+    YOKE_OVER_WINDOW
+    for (int c = 0; c < yoke_stride; ++c)
+      window[r * yoke_stride + c] = yoke_value_at(window_corner + r * columns + c YOKE_ARGUMENTS);
   }
+#pragma unroll
+  for (int r = 0; r < yoke_tall; ++r) {
+    const uint64_t at = corner + r * columns;
+    yoke_result_pack results;
+#pragma unroll
+    for (int c = 0; c < yoke_wide; ++c) {
+      results.yoke_elements[c] =
+          yoke_result_at(window + (r + yoke_above) * yoke_stride + c + yoke_aside, at + c YOKE_ARGUMENTS);
+    }
+    if (is_packed || yoke_wide == 1) {
+      *(YOKE_GLOBAL yoke_result_pack*)&YOKE_TARGET(at) = results;
+    } else {
+#pragma unroll
+      for (int c = 0; c < yoke_wide; ++c) YOKE_TARGET(at + c) = results.yoke_elements[c];
+    }
+  }
+}
+
+YOKE_FUNCTION void yoke_do_rim(int64_t row, int64_t column, int64_t rows, int64_t columns YOKE_PARAMETERS) {
+  yoke_value window[(2 * yoke_above + 1) * yoke_stride];
 #pragma unroll 1
-  for (int i = 0; i < yoke_tall * yoke_wide; ++i) {
-    const int r = i / yoke_wide;
-    const int c = i % yoke_wide;
-    if (row + r >= bottom || column + c >= right) continue;
-    const uint64_t at = (row + r) * columns + column + c;
-    YOKE_TARGET(at) =
-        yoke_result_at(window + (r + yoke_above) * yoke_stride + c + yoke_aside, at YOKE_ARGUMENTS);
+  for (int r = 0; r <= 2 * yoke_above; ++r) {
+    const int64_t down = index_within_edges(row - yoke_above + r, rows, yoke_edge);
+    YOKE_OVER_WINDOW
+    for (int c = 0; c <= 2 * yoke_aside; ++c) {
+      const int64_t across = index_within_edges(column - yoke_aside + c, columns, yoke_edge);
+      window[r * yoke_stride + c] =
+          down < 0 || across < 0 ? YOKE_OUTSIDE : yoke_value_at(down * columns + across YOKE_ARGUMENTS);
+    }
+  }
+  const uint64_t at = row * columns + column;
+  YOKE_TARGET(at) = yoke_result_at(window + yoke_above * yoke_stride + yoke_aside, at YOKE_ARGUMENTS);
+}
+
+// The first `rim_groups` do the rim: its full rows, and then what is beside the inner rectangle.
+YOKE_KERNEL void yoke_stencil(uint64_t first, uint64_t count, int is_aligned, int64_t rows, int64_t columns,
+                              uint64_t top, uint64_t height, uint64_t left, uint64_t width,
+                              uint64_t inner_top, uint64_t inner_height, uint64_t inner_left,
+                              uint64_t inner_width, uint64_t rim_groups YOKE_PARAMETERS) {
+  if (group_id() >= rim_groups) {
+    const uint64_t tile = global_id() - rim_groups * group_size();
+    const uint64_t row = yoke_row_of(tile, inner_width / yoke_wide) * yoke_tall;
+    const uint64_t column = yoke_column_of(tile, inner_width / yoke_wide) * yoke_wide;
+    if (row < inner_height) {
+      yoke_do_tile((inner_top + row) * columns + inner_left + column, columns,
+                   is_aligned && (rows == 1 || columns % yoke_wide == 0) YOKE_ARGUMENTS);
+    }
+  } else if (global_id() < count - inner_height * inner_width) {
+    const uint64_t in_full_rows = (height - inner_height) * width;
+    const bool is_beside = global_id() >= in_full_rows;
+    const uint64_t own = is_beside ? global_id() - in_full_rows : global_id();
+    const uint64_t across = is_beside ? width - inner_width : width;
+    uint64_t row = (is_beside ? inner_top : top) + yoke_row_of(own, across);
+    uint64_t column = left + yoke_column_of(own, across);
+    if (is_beside && column >= inner_left) column += inner_width;
+    if (!is_beside && row >= inner_top) row += inner_height;
+    yoke_do_rim(row, column, rows, columns YOKE_ARGUMENTS);
   }
 }

@@ -20,6 +20,9 @@ struct context {
   team* helpers = nullptr;  ///< The threads of the run in progress, if it has more than one.
   bool off_team = false;    ///< This thread is not one of them, so it leaves the cores' work to them.
   std::stop_token stop;
+
+  /// Whether the host's part is named `seq`.
+  [[nodiscard]] bool is_sequential() const;
 };
 
 /// Throws `placement_error` if there is no scope and `YOKE_DEVICES` is wrong.

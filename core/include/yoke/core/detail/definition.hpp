@@ -95,6 +95,16 @@ class source_file {
 // NOLINTNEXTLINE(*-avoid-non-const-global-variables)
 [[maybe_unused]] static constinit source_file this_source_file;
 
+/// Whether a definition of that name would take the place of a function that kernels or the macros rely on.
+consteval bool is_dialects_name(std::string_view name) {
+  constexpr std::array taken{"global_id",   "global_size",   "local_id", "group_id", "group_size",
+                             "group_count", "group_barrier", "min",      "max",      "acos",
+                             "asin",        "atan",          "cos",      "erf",      "erfc",
+                             "exp",         "exp2",          "log",      "log2",     "pow",
+                             "rsqrt",       "sin",           "tan",      "tanh"};
+  return std::ranges::find(taken, name) != taken.end();
+}
+
 template <std::size_t Size>
 struct fixed_name {
   // NOLINTNEXTLINE(google-explicit-constructor, modernize-avoid-c-arrays): made from a string literal

@@ -9,17 +9,17 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include <yoke/core/detail/vector_maths.hpp>
+
 namespace yoke::detail::maths {
 
 // NOLINTBEGIN(misc-unused-using-decls): they are for the bodies of portable functions
 using std::abs, std::clamp, std::max, std::min;
-using std::acos, std::asin, std::atan, std::atan2, std::cos, std::sin, std::tan;
-using std::acosh, std::asinh, std::atanh, std::cosh, std::sinh, std::tanh;
-using std::cbrt, std::hypot, std::pow, std::sqrt;
+using std::acosh, std::asinh, std::atan2, std::atanh, std::cosh, std::sinh;
+using std::cbrt, std::hypot, std::sqrt;
 using std::ceil, std::floor, std::fmod, std::remainder, std::rint, std::round, std::trunc;
 using std::copysign, std::fabs, std::fdim, std::fma, std::fmax, std::fmin, std::ldexp, std::nextafter;
-using std::erf, std::erfc, std::lgamma, std::tgamma;
-using std::exp, std::exp2, std::expm1, std::log, std::log10, std::log1p, std::log2;
+using std::expm1, std::lgamma, std::log10, std::log1p, std::tgamma;
 using std::isfinite, std::isinf, std::isnan, std::signbit;
 using std::lrint, std::lround;
 // NOLINTEND(misc-unused-using-decls)

@@ -1,6 +1,7 @@
 // A container's elements, and which of them are current on the host and on each device.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -92,10 +93,10 @@ class storage : immovable {
   const std::uint64_t size_;
   const std::size_t element_size_;
   const bool is_borrowed_;
+  std::atomic<std::byte*> host_ = nullptr;  // every core of a pass reads it, so it is apart from what changes
 
-  mutable std::mutex mutex_;
+  alignas(64) mutable std::mutex mutex_;
   std::unique_ptr<void, decltype(&std::free)> owned_{nullptr, std::free};
-  std::byte* host_ = nullptr;
   range_set current_on_host_;
   std::list<device_copy> copies_;
   std::vector<write_record> writes_;

@@ -32,6 +32,11 @@ class team : immovable {
 /// return with a range left out.
 void parallel_ranges(std::size_t count, function_ref<void(std::size_t, std::size_t)> body);
 
+/// Calls `body(share)` for each of `shares`, at most one for each thread of the context. It is for work so
+/// short that sharing it out would show: outside a run it costs about a microsecond, and a share goes to the
+/// thread that had it last time.
+void parallel_shares(std::size_t shares, function_ref<void(std::size_t)> body);
+
 /// The cores that this process may use.
 [[nodiscard]] std::size_t core_count();
 

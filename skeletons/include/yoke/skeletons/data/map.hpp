@@ -17,23 +17,19 @@ namespace detail {
 void launch_map(const built_kernel& built, const device_piece& piece);
 
 template <class T, class Node>
-void run_map(const Node& source, const region& target, operand_list operands) {
-  operands.push_back({operand::role::target, &target});
-  const built_kernel* built =
-      kernel_once < Node::is_portable && is_device_type < T >> ([&](auto code) {
-                                           const std::string value = converted<T>(source.write(code));
-                                           return build_map(code, value, stored_type_of<T>());
-                                         });
+void run_map(const Node& source, const region& target, const operand_list& operands) {
+  constexpr bool is_portable = Node::is_portable && is_device_type<T>;
+  const built_kernel* built = kernel_once<is_portable>([&](auto code) {
+    const std::string value = converted<T>(source.write(code));
+    return build_map(code, value, stored_type_of<T>());
+  });
   const auto on_core = [&](index_range part, bool is_checked) {
     run_on_core(is_checked, [&](auto checked) {
       const auto value_at = source.template cursor<checked>();
       T* const results = host_elements<T>(target);
-      for_each_stretch<Node>(part, target.shape.columns, [&](position start, std::uint64_t count) {
-        const auto result_at = [value_at, start](std::uint64_t i) {
-          return static_cast<T>(value_at(start + i));
-        };
-        fill_elements<Node::is_portable && !decltype(checked)::value>(results + start.index, count,
-                                                                      result_at);
+      for_each_stride<Node>(part, target.shape, [&](position start, std::uint64_t count) {
+        for_each_lane<Node::is_portable && !decltype(checked)::value>(
+            count, [=](std::uint64_t i) { results[start.index + i] = static_cast<T>(value_at(start + i)); });
       });
     });
   };
@@ -60,9 +56,10 @@ class expression : public Node {
   template <class T>
     requires std::constructible_from<T, typename Node::value_type>
   void write_to(const detail::region& target) const {
-    const detail::operand_list inputs = detail::operands_of(*this);
-    detail::write_safely(target, inputs, true,
-                         [&](const detail::region& safe) { detail::run_map<T>(*this, safe, inputs); });
+    detail::write_safely(target, detail::operands_of(*this), true,
+                         [&](const detail::region& safe, const detail::operand_list& all) {
+                           detail::run_map<T>(*this, safe, all);
+                         });
   }
 };
 

@@ -12,13 +12,18 @@
 namespace yoke {
 namespace detail {
 
-/// `totals` is some rows, each as long as `results`.
-template <class Sum, class Op>
-void fold_into(const guard<Sum>& results, const std::vector<cell<Sum>>& totals, const Op& op) {
-  for (std::size_t first = 0; first < totals.size(); first += results.size()) {
-    for (std::size_t i = 0; i < results.size(); ++i)
-      results[i] = combine(op, results[i], totals[first + i].value);
+/// `size` results, each from `start` and its column of what `make_totals()` returns, if there is any element.
+template <class Sum, class Op, class Make>
+vector<Sum> fold_columns_of(extent shape, std::size_t size, const Sum& start, const Op& op,
+                            const Make& make_totals) {
+  vector<Sum> results(size, start);
+  if (shape.size() == 0) return results;
+  const std::vector<cell<Sum>> totals = make_totals();
+  const guard<Sum> sums = results.write();
+  for (std::size_t first = 0; first < totals.size(); first += size) {
+    for (std::size_t i = 0; i < size; ++i) sums[i] = combine(op, sums[i], totals[first + i].value);
   }
+  return results;
 }
 
 }  // namespace detail
@@ -43,13 +48,10 @@ template <data_source Source, std::copyable Start, std::copy_constructible Op>
   requires(Source::rank == 2)
 [[nodiscard]] auto reduce_rows(const Source& source, const Start& start, const Op& op) {
   using sum = detail::accumulator<Op, Start, detail::node_of<Source>>;
-  vector<sum> results(source.shape().rows, static_cast<sum>(start));
-  if (source.shape().size() != 0) {
-    detail::fold_into(
-        results.write(),
-        detail::block_totals<sum>("reduce_rows", detail::to_node(source), op, source.shape().columns), op);
-  }
-  return results;
+  const detail::extent shape = source.shape();
+  return detail::fold_columns_of(shape, shape.rows, static_cast<sum>(start), op, [&] {
+    return detail::block_totals<sum>("reduce_rows", detail::to_node(source), op, shape.columns);
+  });
 }
 
 /// The same for each column, from the top down.
@@ -57,10 +59,8 @@ template <data_source Source, std::copyable Start, std::copy_constructible Op>
   requires(Source::rank == 2)
 [[nodiscard]] auto reduce_columns(const Source& source, const Start& start, const Op& op) {
   using sum = detail::accumulator<Op, Start, detail::node_of<Source>>;
-  vector<sum> results(source.shape().columns, static_cast<sum>(start));
-  if (source.shape().size() != 0)
-    detail::fold_into(results.write(), detail::column_totals<sum>(detail::to_node(source), op), op);
-  return results;
+  return detail::fold_columns_of(source.shape(), source.shape().columns, static_cast<sum>(start), op,
+                                 [&] { return detail::column_totals<sum>(detail::to_node(source), op); });
 }
 
 }  // namespace yoke

@@ -63,11 +63,11 @@ void run_tie(const Node& source, const std::array<region, sizeof...(T)>& targets
     run_on_core(is_checked, [&](auto checked) {
       const auto value_at = source.template cursor<checked>();
       const std::tuple results{host_elements<T>(targets[I])...};
-      for_each_stretch<Node>(part, source.shape().columns, [&](position start, std::uint64_t count) {
-        for (std::uint64_t i = 0; i < count; ++i) {
+      for_each_stride<Node>(part, source.shape(), [&](position start, std::uint64_t count) {
+        for_each_lane<Node::is_portable && !decltype(checked)::value>(count, [=](std::uint64_t i) {
           const structure value = value_at(start + i);
           std::tie(std::get<I>(results)[start.index + i]...) = fields_of<sizeof...(T)>(value);
-        }
+        });
       });
     });
   };

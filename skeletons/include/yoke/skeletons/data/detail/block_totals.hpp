@@ -8,16 +8,28 @@
 #include <string_view>
 #include <vector>
 
+#include <yoke/core/detail/arithmetic.hpp>
 #include <yoke/skeletons/data/detail/call_node.hpp>
 #include <yoke/skeletons/data/operations.hpp>
 
 namespace yoke::detail {
 
-/// `combined` is the operation's text on `a` and `b`.
-[[nodiscard]] built_kernel build_fold(device_code& code, const std::string& value, const stored_type& type,
-                                      const std::string& combined, bool commutes);
+/// What a kernel that combines elements is built from.
+struct fold_text_parts {
+  std::string value;
+  stored_type type;
+  std::string combined;  ///< The operation on `a` and `b`.
+  bool commutes = false;
+};
+
+/// Gives a kernel the operation and its group's size, which it returns.
+std::size_t define_fold(device_code& code, const fold_text_parts& text);
+
+[[nodiscard]] built_kernel build_fold(device_code& code, const fold_text_parts& text);
+
+/// `number_size` is that of a total if it is a number, and otherwise 0.
 void launch_fold(const built_kernel& built, const device_piece& piece, std::uint64_t block,
-                 std::span<std::byte> totals);
+                 std::span<std::byte> totals, std::size_t number_size);
 
 /// The type in which elements are combined: the operation's result, so a start value of `0` narrows nothing.
 template <class Op, class Start, class Node>
@@ -31,35 +43,40 @@ constexpr Sum combine(const Op& op, const Sum& left, const Sum& right) {
 template <class Sum, class Op, class Node>
 constexpr bool folds_on_devices = Node::is_portable && runs_on_devices<Op> && is_device_type<Sum>;
 
-/// The device code of `combine`, on `a` and `b`.
-template <class Sum, class Op>
-std::string write_combine(device_code& code, const Op& op) {
-  return write_call<Sum>(code, op, {"(a)", "(b)"});
+template <class Sum, class Node, class Op>
+fold_text_parts write_fold(device_code& code, const Node& source, const Op& op) {
+  return {converted<Sum>(source.write(code)), stored_type_of<Sum>(),
+          write_call<Sum>(code, op, {"(a)", "(b)"}), commutative<Op>};
+}
+
+template <std::size_t Count, class Op, class Sums>
+auto fold_halves(const Op& op, Sums& sums) {
+  for (std::size_t lane = 0; lane < Count / 2; ++lane)
+    sums[lane] = combine(op, sums[lane], sums[lane + Count / 2]);
+  if constexpr (Count > 2) return fold_halves<Count / 2>(op, sums);
+  return sums[0];
 }
 
 /// Folds `count` elements, at least one.
-template <class Sum, class Op, class Cursor>
+template <class Sum, bool CannotThrow, class Op, class Cursor>
 Sum fold_stretch(const Op& op, const Cursor& value_at, position start, std::uint64_t count) {
-  const auto at = [&](std::uint64_t i) { return static_cast<Sum>(value_at(start + i)); };
-  Sum total = at(0);
+  const auto at = [=](std::uint64_t i) { return static_cast<Sum>(value_at(start + i)); };
+  // The lanes are spelt out, so the order of a sum is the same with every instruction set.
+  constexpr std::size_t lanes = 256 / sizeof(Sum);
+  Sum total{};
   std::uint64_t done = 1;
   if constexpr (commutative<Op>) {
-    // The lanes are spelt out, so the order of a sum is the same with every instruction set.
-    constexpr std::size_t lanes = 256 / sizeof(Sum);
-    if (count >= 2 * lanes) {
-      std::array<Sum, lanes> sums;
-      for (std::size_t lane = 0; lane < lanes; ++lane) sums[lane] = at(lane);
+    if (count >= lanes) {
+      alignas(64) std::array<Sum, lanes> sums;
+      for_each_lane<CannotThrow>(lanes, [&](std::uint64_t lane) { sums[lane] = at(lane); });
       for (done = lanes; done + lanes <= count; done += lanes) {
-        for (std::size_t lane = 0; lane < lanes; ++lane)
-          sums[lane] = combine(op, sums[lane], at(done + lane));
+        for_each_lane<CannotThrow>(
+            lanes, [&, done](std::uint64_t lane) { sums[lane] = combine(op, sums[lane], at(done + lane)); });
       }
-      for (std::size_t half = lanes / 2; half != 0; half /= 2) {
-        for (std::size_t lane = 0; lane < half; ++lane)
-          sums[lane] = combine(op, sums[lane], sums[lane + half]);
-      }
-      total = sums[0];
+      total = fold_halves<lanes>(op, sums);
     }
   }
+  if (done == 1) total = at(0);
   for (; done < count; ++done) total = combine(op, total, at(done));
   return total;
 }
@@ -70,32 +87,37 @@ struct cell {
   T value;
 };
 
+/// The totals of the blocks in `range`.
+template <class Cells>
+auto cells_of(Cells& all, index_range range, std::uint64_t block) {
+  return std::span(all).subspan(range.first / block, divide_up(range.size(), block));
+}
+
 template <class Sum, class Op, class Node>
 std::vector<cell<Sum>> block_totals(std::string_view name, const Node& source, const Op& op,
                                     std::uint64_t block) {
   const extent shape = source.shape();
-  std::vector<cell<Sum>> totals((shape.size() + block - 1) / block);
-  const built_kernel* built = kernel_once<folds_on_devices<Sum, Op, Node>>([&](auto code) {
-    const std::string value = converted<Sum>(source.write(code));
-    return build_fold(code, value, stored_type_of<Sum>(), write_combine<Sum>(code, op), commutative<Op>);
-  });
-  const auto on_core = [&](index_range part, bool is_checked) {
+  std::vector<cell<Sum>> totals(divide_up(shape.size(), block));
+  const built_kernel* built = kernel_once<folds_on_devices<Sum, Op, Node>>(
+      [&](auto code) { return build_fold(code, write_fold<Sum>(code, source, op)); });
+  const auto on_core = [&source, &op, shape, block, cells = totals.data()](index_range part,
+                                                                           bool is_checked) {
     run_on_core(is_checked, [&](auto checked) {
       const auto value_at = source.template cursor<checked>();
-      for (std::uint64_t first = part.first; first < part.last; first += block) {
-        Sum& total = totals[first / block].value;
-        for_each_stretch<Node>({first, std::min(first + block, part.last)}, shape.columns,
-                               [&](position start, std::uint64_t count) {
-                                 const Sum more = fold_stretch<Sum>(op, value_at, start, count);
-                                 total = start.index == first ? more : combine(op, total, more);
-                               });
-      }
+      for_each_block(part, block, [&](std::uint64_t number, index_range own) {
+        Sum total{};
+        for_each_stretch<Node>(own, shape.columns, [&](position start, std::uint64_t count) {
+          constexpr bool cannot_throw = Node::is_portable && !decltype(checked)::value;
+          const Sum more = fold_stretch<Sum, cannot_throw>(op, value_at, start, count);
+          total = start.index == own.first ? more : combine(op, total, more);
+        });
+        cells[number].value = total;
+      });
     });
   };
   const auto on_device = [&](const device_piece& piece) {
-    const auto own =
-        std::span(totals).subspan(piece.range.first / block, (piece.range.size() + block - 1) / block);
-    launch_fold(*built, piece, block, std::as_writable_bytes(own));
+    launch_fold(*built, piece, block, std::as_writable_bytes(cells_of(totals, piece.range, block)),
+                scalar<Sum> ? sizeof(Sum) : 0);
   };
   execute({.name = name,
            .shape = shape,

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <yoke/skeletons/data/detail/nodes.hpp>
+#include <yoke/skeletons/data/detail/loops.hpp>
 
 namespace yoke::detail {
 
@@ -58,6 +58,7 @@ class call_node : public node_base {
   using value_type = applied<F, typename Nodes::value_type...>;
   static constexpr std::size_t rank = std::max({std::size_t{0}, Nodes::rank...});
   static constexpr bool is_portable = runs_on_devices<F> && (Nodes::is_portable && ...);
+  static constexpr std::size_t leaves = (Nodes::leaves + ... + 0);
   static constexpr bool needs_rows = (Nodes::needs_rows || ...);
   static_assert(rank != 0, "yoke: a map needs a container, an expression or indices(...) to go over");
   static_assert(((Nodes::rank == 0 || Nodes::rank == rank) && ...),

@@ -10,8 +10,7 @@
 
 namespace yoke::detail {
 
-[[nodiscard]] built_kernel build_column_fold(device_code& code, const std::string& value,
-                                             const stored_type& type, const std::string& combined);
+[[nodiscard]] built_kernel build_column_fold(device_code& code, const fold_text_parts& text);
 void launch_column_fold(const built_kernel& built, const device_piece& piece, std::uint64_t band,
                         std::uint64_t columns, std::span<std::byte> totals);
 
@@ -24,12 +23,10 @@ std::vector<cell<Sum>> column_totals(const Node& source, const Op& op) {
   const extent shape = source.shape();
   const std::uint64_t columns = shape.columns;
   const std::uint64_t band = band_size_for(shape);
-  const auto cells_before = [&](std::uint64_t index) { return (index + band - 1) / band * columns; };
+  const auto cells_before = [&](std::uint64_t index) { return divide_up(index, band) * columns; };
   std::vector<cell<Sum>> totals(cells_before(shape.size()));
-  const built_kernel* built = kernel_once<folds_on_devices<Sum, Op, Node>>([&](auto code) {
-    const std::string value = converted<Sum>(source.write(code));
-    return build_column_fold(code, value, stored_type_of<Sum>(), write_combine<Sum>(code, op));
-  });
+  const built_kernel* built = kernel_once<folds_on_devices<Sum, Op, Node>>(
+      [&](auto code) { return build_column_fold(code, write_fold<Sum>(code, source, op)); });
   const auto on_core = [&](index_range part, bool is_checked) {
     run_on_core(is_checked, [&](auto checked) {
       const auto value_at = source.template cursor<checked>();

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <yoke/core/kernel.hpp>
+#include <yoke/skeletons/data/detail/job.hpp>
 
 namespace yoke::detail {
 
@@ -48,8 +49,8 @@ class device_code {
   /// The array that results go to. It is the last operand.
   void target(const stored_type& type);
 
-  /// One of several such arrays. Returns the text of its element `at`.
-  std::string further_target(const stored_type& type);
+  /// One of several such arrays. Returns the text that stores its element `at` from that `address`.
+  std::string further_target(const stored_type& type, std::string_view address);
 
   template <runs_on_devices F>
   std::string call(const F& f, const std::vector<std::string>& arguments) {
@@ -70,6 +71,7 @@ class device_code {
 
   /// How many elements a work-item takes at once, so that it loads 16 bytes where it can.
   [[nodiscard]] std::size_t width() const noexcept;
+  [[nodiscard]] bool has_whole() const noexcept { return has_whole_; }
 
   /// `value` is the expression, and becomes the function `yoke_value_at`; kernels/expression.cl has the rest.
   [[nodiscard]] kernel build(const std::string& value, const stored_type& type, std::string_view text,
@@ -78,6 +80,7 @@ class device_code {
  private:
   static std::string fill(std::string_view pattern, const std::vector<std::string>& arguments);
   std::string call_bound(binding function, const std::vector<std::string>& arguments);
+  std::string alias_of(const stored_type& type);
   std::string declare_array(const stored_type& type, std::string_view qualifier);
 
   std::vector<binding> bindings_;
@@ -99,6 +102,7 @@ struct built_kernel {
 
   [[nodiscard]] std::size_t group_size_on(device where) const;
   [[nodiscard]] grid grid_of(std::uint64_t work_items, device where) const;
+  [[nodiscard]] grid group_a_block(const device_piece& piece, std::uint64_t block) const;
 };
 
 }  // namespace yoke::detail

@@ -63,19 +63,28 @@ struct data_job {
 /// expression was built, or a guard holds one. Devices may still be working when it returns.
 void execute(const data_job& job);
 
+/// Runs the job as one launch, if the placement gives it all to one CUDA device that can hold its operands.
+/// Otherwise returns false, with nothing written.
+[[nodiscard]] bool execute_at_once_on_cuda(const data_job& job);
+
 /// False if writing `target` could spoil a read. With `by_element`, each result needs only its own element of
 /// the operands.
 [[nodiscard]] bool can_write_directly(const region& target, const operand_list& inputs, bool by_element);
 
-/// Calls `write` with `target`, or if need be with a fresh region that is copied to it afterwards.
-void write_safely(const region& target, const operand_list& inputs, bool by_element,
-                  function_ref<void(const region&)> write);
+/// Calls `write` with `target`, or if need be with a fresh region that is copied to it afterwards; and with
+/// the inputs, followed by that region.
+void write_safely(const region& target, operand_list inputs, bool by_element,
+                  function_ref<void(const region&, const operand_list&)> write);
 
 /// The elements whose results are combined first. It depends on nothing but `size`, so sums repeat exactly.
 [[nodiscard]] std::uint64_t block_size_for(std::uint64_t size) noexcept;
 
+/// A core's vector loops start afresh at each multiple of it. It too depends on nothing but `size`, since a
+/// maths function's last bit may differ between a loop's vector body and its scalar end.
+[[nodiscard]] std::uint64_t stride_for(std::uint64_t size) noexcept;
+
 /// A variable for `data_job::seconds_an_element`, one for each list of types.
 template <class...>
-inline std::atomic<double> measured_cost = 0;  // NOLINT(*-avoid-non-const-global-variables)
+alignas(64) inline std::atomic<double> measured_cost = 0;  // NOLINT(*-avoid-non-const-global-variables)
 
 }  // namespace yoke::detail

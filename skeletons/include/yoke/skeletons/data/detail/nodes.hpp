@@ -4,7 +4,6 @@
 // `collect` lists its operands, `write` gives its device code, and `cursor` a host callable from a position.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -12,7 +11,6 @@
 #include <tuple>
 #include <type_traits>
 
-#include <yoke/core/vectorized.hpp>
 #include <yoke/core/view.hpp>
 #include <yoke/skeletons/data/detail/device_code.hpp>
 #include <yoke/skeletons/data/detail/job.hpp>
@@ -25,7 +23,12 @@ struct position {
   std::uint64_t column = 0;
 };
 
+constexpr position operator+(position start, std::uint64_t steps) noexcept {
+  return {start.index + steps, start.row, start.column + steps};
+}
+
 struct node_base {
+  static constexpr std::size_t leaves = 1;
   static constexpr bool is_portable = true;
   static constexpr bool needs_rows = false;  ///< Whether it reads a position's `row` or `column`.
 };
@@ -153,48 +156,9 @@ node_of<Argument> to_node(const Argument& given) {
 template <class Node>
 operand_list operands_of(const Node& source) {
   operand_list all;
+  all.reserve(Node::leaves + 1);  // and a target
   source.collect(all);
   return all;
-}
-
-/// Calls `run(start, count)` for stretches of `range`, within each of which `start` gives positions.
-template <class Node, class Run>
-void for_each_stretch(index_range range, std::uint64_t columns, const Run& run) {
-  while (!range.empty()) {
-    const position start = Node::needs_rows
-                               ? position{range.first, range.first / columns, range.first % columns}
-                               : position{range.first};
-    const std::uint64_t count =
-        Node::needs_rows ? std::min(range.size(), columns - start.column) : range.size();
-    run(start, count);
-    range.first += count;
-  }
-}
-
-constexpr position operator+(position start, std::uint64_t steps) noexcept {
-  return {start.index + steps, start.row, start.column + steps};
-}
-
-/// Sets each result from its index. A `simd` loop must not throw, so only portable, unchecked functions get
-/// one.
-template <bool CannotThrow, class T, class Result>
-void fill_elements(T* results, std::uint64_t count, const Result result_at) {
-  if constexpr (CannotThrow) {
-#pragma omp simd
-    for (std::uint64_t i = 0; i < count; ++i) results[i] = result_at(i);
-  } else {
-    for (std::uint64_t i = 0; i < count; ++i) results[i] = result_at(i);
-  }
-}
-
-/// Calls `loop(is_checked)`, with the flag as a type, and vectorises it if it is false.
-template <class Loop>
-void run_on_core(bool is_checked, const Loop& loop) {
-  if (is_checked) {
-    loop(std::true_type());
-  } else {
-    call_with(best_instruction_set(), [&] { loop(std::false_type()); });
-  }
 }
 
 }  // namespace yoke::detail

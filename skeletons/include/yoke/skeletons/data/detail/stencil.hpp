@@ -37,6 +37,9 @@ struct stencil_plane {
     return rows > 1 ? static_cast<std::uint64_t>(columns) : 1;
   }
   [[nodiscard]] halo around() const noexcept;
+
+  /// How many results a core computes from each row of its window.
+  [[nodiscard]] std::int64_t window_width(std::size_t element_size) const noexcept;
 };
 
 /// `result` is the function's text on the neighbours `p`; `outside` that of a constant edge's value.
@@ -72,7 +75,8 @@ class stencil_of {
     operand_list inputs = operands_of(source_);
     outside_.collect(inputs);
     std::apply([&](const auto&... each) { (each.collect(inputs), ...); }, extra_);
-    write_safely(target, inputs, false, [&](const region& safe) { run<T>(safe, inputs); });
+    write_safely(target, std::move(inputs), false,
+                 [&](const region& safe, const operand_list& all) { run<T>(safe, all); });
   }
 
  private:
@@ -108,7 +112,7 @@ class stencil_of {
   }
 
   // Fills one row of the window with the source's columns from `first` up to `last`, which may lie outside.
-  template <class Cursor>
+  template <bool Checked, class Cursor>
   void fill_row(const Cursor value_at, std::int64_t wanted_row, std::int64_t first, std::int64_t last,
                 element* line) const {
     const std::int64_t row = index_within_edges(wanted_row, plane_.rows, plane_.edge_mode);
@@ -121,8 +125,8 @@ class stencil_of {
     for (std::int64_t column = first; column < begin; ++column) beyond_edge(column);
     const position start = position_of(row, begin);
     element* const inside = line + (begin - first);
-    for (std::uint64_t i = 0; i < static_cast<std::uint64_t>(end - begin); ++i)
-      inside[i] = value_at(start + i);
+    for_each_lane<Node::is_portable && !Checked>(static_cast<std::uint64_t>(end - begin),
+                                                 [=](std::uint64_t i) { inside[i] = value_at(start + i); });
     for (std::int64_t column = end; column < last; ++column) beyond_edge(column);
   }
 
@@ -130,11 +134,10 @@ class stencil_of {
   void apply_row(const element* centres, std::ptrdiff_t stride, position start, std::uint64_t count,
                  T* results, const Cursors... extra) const {
     const radius* const checked = Checked ? &plane_.reach : nullptr;
-    const auto result_at = [=, f = &f_](std::uint64_t i) {
-      return static_cast<T>(
+    for_each_lane<is_portable && !Checked>(count, [=, f = &f_](std::uint64_t i) {
+      results[start.index + i] = static_cast<T>(
           apply_function(*f, neighbours<element>(centres + i, stride, checked), extra(start + i)...));
-    };
-    fill_elements<is_portable && !Checked>(results + start.index, count, result_at);
+    });
   }
 
   template <bool Checked, class T>
@@ -146,8 +149,7 @@ class stencil_of {
     const auto last_column = static_cast<std::int64_t>(area.columns.last);
     const std::int64_t tall =
         std::min(std::max<std::int64_t>(16, 4 * above), static_cast<std::int64_t>(area.rows.size()));
-    const std::int64_t wide = std::min<std::int64_t>((4096 + sizeof(element) - 1) / sizeof(element),
-                                                     static_cast<std::int64_t>(area.columns.size()));
+    const std::int64_t wide = plane_.window_width(sizeof(element));
     const std::int64_t stride = wide + 2 * aside;
     using uninitialised = element[];  // NOLINT(*-avoid-c-arrays): a true array, even of `bool`
     const auto window =
@@ -159,7 +161,7 @@ class stencil_of {
         const std::int64_t right = std::min(left + wide, last_column);
         const auto line = [&](std::int64_t row) { return window.get() + (row - top + above) * stride; };
         for (std::int64_t row = top - above; row < bottom + above; ++row)
-          fill_row(value_at, row, left - aside, right + aside, line(row));
+          fill_row<Checked>(value_at, row, left - aside, right + aside, line(row));
         for (std::int64_t row = top; row < bottom; ++row) {
           const auto apply = [&](const auto&... each) {
             apply_row<Checked>(line(row) + aside, stride, position_of(row, left),
@@ -173,8 +175,7 @@ class stencil_of {
   }
 
   template <class T>
-  void run(const region& target, operand_list operands) const {
-    operands.push_back({operand::role::target, &target});
+  void run(const region& target, const operand_list& operands) const {
     const built_kernel* built = device_form<T>();
     const auto on_core = [&](index_range part, bool is_checked) {
       run_on_core(is_checked,
