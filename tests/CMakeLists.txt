@@ -1,6 +1,7 @@
 # The tests mirror the floors. They are one program, so that it can be carried to a machine with a GPU.
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_library(YOKE_RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 include(GoogleTest)
 
 set(YOKE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
@@ -22,6 +23,8 @@ add_executable(yoke_tests
   profiler/profiler_test.cpp
   scheduler/divide_test.cpp
   scheduler/planner_test.cpp
+  skeletons/data_faults_test.cpp
+  skeletons/data_properties_test.cpp
   skeletons/data_test.cpp
   skeletons/hyb_cluster_test.cpp
   skeletons/hyb_farm_test.cpp
@@ -35,7 +38,8 @@ add_executable(yoke_tests
   apps/reading_test.cpp
   apps/season_test.cpp)
 target_include_directories(yoke_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
-target_link_libraries(yoke_tests PRIVATE yoke_apps yoke_process GTest::gmock_main nlohmann_json::nlohmann_json)
+target_link_libraries(yoke_tests PRIVATE yoke_apps yoke_process GTest::gmock_main nlohmann_json::nlohmann_json
+  ${YOKE_RAPIDCHECK_LIBRARY})
 target_compile_definitions(yoke_tests PRIVATE YOKE_DATA_DIR="${YOKE_DATA_DIR}")
 target_compile_options(yoke_tests PRIVATE -O0) # they take longer to optimise than to run
 add_dependencies(yoke_tests yoke_command yoke_examples)
@@ -56,10 +60,23 @@ endif()
 gtest_discover_tests(yoke_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
   PROPERTIES ENVIRONMENT YOKE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
-# The paths for several devices, on two of PoCL's.
-add_test(NAME two_pocl_devices COMMAND yoke_tests --gtest_filter=two_devices.*:*/opencl0_opencl1)
-set_tests_properties(two_pocl_devices PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED"
-  ENVIRONMENT "POCL_DEVICES=pthread pthread;YOKE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
+# test_again(NAME FILTER SETTING [LAUNCHER...]): some of the tests once more, in another environment.
+function(test_again name filter setting)
+  add_test(NAME ${name} COMMAND ${ARGN} $<TARGET_FILE:yoke_tests> --gtest_filter=${filter})
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED;Running 0 tests"
+    ENVIRONMENT "${setting};YOKE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
+endfunction()
+set(passes "on/data_properties.*/opencl0:on/stencils.*/opencl0:on/data_parallel.rows*/opencl0")
+test_again(two_pocl_devices "two_devices.*:*/opencl0_opencl1" "POCL_DEVICES=pthread pthread")
+test_again(small_groups ${passes} POCL_MAX_WORK_GROUP_SIZE=24)
+test_again(small_buffers "small_device.*" POCL_MEMORY_LIMIT=1)
+test_again(checked_reads "on/checked_reads.*cpu*:on/checked_reads.*opencl0" YOKE_CHECK=1)
+
+find_program(YOKE_OCLGRIND oclgrind)
+if(YOKE_OCLGRIND)
+  test_again(oclgrind "on/data_properties.*/opencl0" RC_PARAMS=max_size=12 ${YOKE_OCLGRIND} --data-races --uniform-writes)
+  set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence|OCLGRIND FATAL")
+endif()
 
 # misuse_test(NAME FLOOR MESSAGE): misuse/NAME.cpp, built on FLOOR, must be refused with MESSAGE.
 function(misuse_test name floor message)
@@ -70,6 +87,7 @@ function(misuse_test name floor message)
   set_tests_properties(misuse.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error: [^\n]*${message}")
 endfunction()
 misuse_test(name_defined_twice core "portable_name_is_defined_twice")
+misuse_test(name_of_the_dialect core "kernels have a function called group_size")
 misuse_test(floor_reaches_upward profiler "yoke/scheduler/divide.hpp")
 misuse_test(stage_of_the_wrong_type skeletons "a stage cannot take the item that comes before it")
 misuse_test(sides_of_two_types skeletons "must return the same type")

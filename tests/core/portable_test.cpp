@@ -2,11 +2,13 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <locale>
 
 #include <yoke/core/error.hpp>
 #include <yoke/core/kernel.hpp>
 #include <yoke/core/placement.hpp>
 #include <yoke/core/rng.hpp>
+#include <yoke/core/saturate.hpp>
 #include <yoke/core/vectorized.hpp>
 
 #include "support/devices.hpp"
@@ -105,6 +107,39 @@ TEST_P(portable_functions, avoid_the_places_where_one_text_has_two_meanings) {
   expect_everywhere(YOKE_FN((float v) { return 1 / v; }), 3.F, 1 / 3.F);
 }
 
+TEST_P(portable_functions, round_once_in_fma) {
+  const yoke::on scope(gpu());
+  expect_everywhere(YOKE_FN((float v) { return fma(v, v, -(1 + 0x1p-11F)); }), 1 + 0x1p-12F, 0x1p-24F);
+  EXPECT_NEAR(on_device(YOKE_FN((float v) { return rsqrt(v); }), 4.F), 0.5F, 1e-6);
+}
+
+TEST_P(portable_functions, saturate_what_an_integer_cannot_hold) {
+  const yoke::on scope(gpu());
+  const auto expect_limits = [&]<class Real, class T>(const auto& saturate, Real beyond, T /*type*/) {
+    expect_everywhere(saturate, beyond, std::numeric_limits<T>::max());
+    expect_everywhere(saturate, -std::numeric_limits<Real>::infinity(), std::numeric_limits<T>::min());
+    expect_everywhere(saturate, std::numeric_limits<Real>::quiet_NaN(), T{0});
+    expect_everywhere(saturate, Real{99.75}, T{99});
+  };
+  expect_limits(yoke::saturate_uint8, 300.F, std::uint8_t{});
+  expect_limits(yoke::saturate_int8, 128.F, std::int8_t{});
+  expect_limits(yoke::saturate_uint16, 65536.F, std::uint16_t{});
+  expect_limits(yoke::saturate_int16, 1e20F, std::int16_t{});
+  expect_limits(yoke::saturate_uint32, 0x1p32, std::uint32_t{});
+  expect_limits(yoke::saturate_int32, 0x1p31, std::int32_t{});
+}
+
+TEST_P(portable_functions, get_constants_with_a_point_whatever_the_locale) {
+  struct commas : std::numpunct<char> {
+    [[nodiscard]] char do_decimal_point() const override { return ','; }
+    [[nodiscard]] std::string do_grouping() const override { return "\3"; }
+  };
+  const yoke::on scope(gpu());
+  const std::locale before = std::locale::global(std::locale(std::locale(), new commas));
+  expect_everywhere(YOKE_FN((double v) { return v * third + softening * 0; }), 3.0, 1.0);
+  std::locale::global(before);
+}
+
 TEST_P(portable_functions, read_whole_arrays) {
   const yoke::on scope(gpu());
   constexpr auto pick = YOKE_FN((yoke::array<float> table, int i) { return table[i]; });
@@ -151,6 +186,9 @@ TEST(check_portable, finds_what_only_cuda_would_take) {
   YOKE_NEEDS_POCL();
   constexpr auto casts = YOKE_FN((int v) { return static_cast<float>(v); });
   EXPECT_THAT([&] { yoke::check_portable(casts); }, throws_with<yoke::compile_error>("opencl:", "static_cast<float>(v)"));
+  EXPECT_THROW(yoke::check_portable(YOKE_FN((float v) { const auto w = v; return w; })), yoke::compile_error);
+  EXPECT_THROW(yoke::check_portable(YOKE_FN((int v) { return float(v); })), yoke::compile_error);
+  EXPECT_THROW(yoke::check_portable(YOKE_FN((float v) { return vec2{v, v}; })), yoke::compile_error);
 }
 // clang-format on
 

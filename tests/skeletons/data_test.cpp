@@ -151,6 +151,12 @@ TEST_P(data_parallel, scans_work_in_place) {
     x = inclusive_scan(x, plus);
     std::inclusive_scan(expected.begin(), expected.end(), expected.begin());
     EXPECT_TRUE(values_of(x) == expected) << size;
+
+    x = exclusive_scan(x % 7, 5, plus);
+    const std::vector<int> before = expected;
+    std::transform_exclusive_scan(before.begin(), before.end(), expected.begin(), 5, std::plus(),
+                                  [](int v) { return v % 7; });
+    EXPECT_TRUE(values_of(x) == expected) << size;
   }
 }
 
@@ -199,13 +205,22 @@ TEST(whole, under_seq_names_an_index_outside_it_and_leaves_the_target) {
   EXPECT_THAT(values_of(y), ElementsAre(1, 0, -1));
 }
 
-TEST(reduce, repeats_a_floating_point_sum_whatever_the_threads) {
-  const on scope("cpu");
-  const vector<float> x =
-      map([](std::size_t i) { return 1 / static_cast<float>(i + 1); }, indices(1'000'003));
-  const auto sum = [&](int) { return reduce(x, 0, plus); };
-  for (const std::size_t threads : {1U, 3U, 7U})
-    EXPECT_EQ(run(farm(sum), std::array{0}, {.threads = threads}).front(), sum(0));
+TEST(floating_point_results, repeat_on_one_device_whatever_the_threads) {
+  std::vector<std::string> named{"cpu"};
+  for (const device each : devices()) {
+    if (each.info().is_gpu) named.push_back(each.name());
+  }
+  for (const std::string& name : named) {
+    const on scope(name);
+    const auto results = [](std::size_t size) {
+      const vector<float> x = map(YOKE_FN((uint64_t i) { return sin((float)i) + 0.01F; }), indices(size));
+      return std::tuple(values_of(x), reduce(x, 0, plus), values_of(eval(inclusive_scan(x, plus))));
+    };
+    const std::array<std::size_t, 2> sizes{1003, 3'000'017};
+    const auto first = run(func(results), sizes, {.threads = 1});
+    for (const std::size_t threads : {3U, 7U})
+      EXPECT_TRUE(run(farm(results), sizes, {.threads = threads}) == first) << name;
+  }
 }
 
 TEST(sizes, may_pass_31_bits_on_the_cores_and_on_each_gpu) {
@@ -240,6 +255,14 @@ TEST_P(fusion, makes_one_kernel_of_a_chain_and_a_loop_over_resident_data_moves_n
   const activity reduced = activity_of([&] { EXPECT_EQ(reduce(x * y + x, 0, plus), 56'000); });
   EXPECT_EQ(reduced.kernels_launched, 1);
   EXPECT_LT(reduced.bytes_downloaded, 100);
+}
+
+TEST_P(fusion, scans_with_no_help_from_the_host_on_cuda) {
+  const on scope(gpu());
+  vector<int> x = indices(100'000) % 3;
+  const activity scanned = activity_of([&] { x = inclusive_scan(x * 2, plus); });
+  EXPECT_EQ(scanned.bytes_downloaded == 0, this_device().info().backend == backend::cuda);
+  EXPECT_EQ(x.get(99'999), 2 * 99'999);
 }
 
 TEST_P(fusion, names_the_operation_whose_function_does_not_compile) {
