@@ -1,13 +1,28 @@
 # Speed and memory, each against its peer and its target. docs/performance.md has the method.
 find_package(benchmark REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+# The peers on the cores get none of Yoke's compiler flags.
+set(YOKE_PEER_ARCHITECTURE native CACHE STRING "The -march of the processor that will run the benchmarks")
+foreach(kind plain tuned)
+  add_library(yoke_${kind}_loops STATIC peers/${kind}_loops.cpp)
+  target_compile_features(yoke_${kind}_loops PRIVATE cxx_std_20)
+  target_include_directories(yoke_${kind}_loops PRIVATE .)
+  target_link_libraries(yoke_${kind}_loops PRIVATE OpenMP::OpenMP_CXX TBB::tbb)
+  yoke_strict(yoke_${kind}_loops)
+endforeach()
+target_compile_options(yoke_tuned_loops PRIVATE -march=${YOKE_PEER_ARCHITECTURE})
 
 add_executable(yoke_bench
+  contest.cpp
   main.cpp
+  on_cores.cpp
   plain_season.cpp
   season_process.cpp
   season_rate.cpp
   targets.cpp)
-target_link_libraries(yoke_bench PRIVATE yoke_apps yoke_process benchmark::benchmark)
+target_include_directories(yoke_bench PRIVATE .)
+target_link_libraries(yoke_bench PRIVATE yoke_apps yoke_process yoke_plain_loops yoke_tuned_loops benchmark::benchmark)
 add_dependencies(yoke_bench yoke_command)
 yoke_strict(yoke_bench)
 
@@ -16,10 +31,11 @@ if(YOKE_WITH_CUDA AND CUDAToolkit_FOUND)
   set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
   set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The cards that the benchmarks' peers are tuned and built for")
   enable_language(CUDA)
-  add_library(yoke_cuda_peers STATIC cuda_peers.cu)
+  add_library(yoke_cuda_peers STATIC peers/cuda.cu peers/simulations.cu)
+  target_include_directories(yoke_cuda_peers PRIVATE .)
   target_compile_options(yoke_cuda_peers PRIVATE --extended-lambda)
   target_link_libraries(yoke_cuda_peers PRIVATE CUDA::cublas)
-  target_sources(yoke_bench PRIVATE data_parallel.cpp)
+  target_sources(yoke_bench PRIVATE on_gpu.cpp simulations.cpp)
   target_link_libraries(yoke_bench PRIVATE yoke_cuda_peers)
 else()
   target_sources(yoke_bench PRIVATE cuda_absent.cpp)

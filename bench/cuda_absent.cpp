@@ -1,10 +1,11 @@
-// Stands in for the data-parallel benchmarks in a build without CUDA, which their peers need.
+// Stands in for the benchmarks whose peers need CUDA, in a build without it.
 #include "targets.hpp"
 
 namespace yoke::bench {
 
-std::vector<target> add_data_parallel() {
+std::vector<target> add_gpu_passes() {
   return {{"data-parallel skeletons, against CUDA's libraries", "absent"}};
 }
+std::vector<target> add_simulations() { return {{"simulations, against hand-written CUDA", "absent"}}; }
 
 }  // namespace yoke::bench

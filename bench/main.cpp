@@ -17,12 +17,13 @@ int main(int count, char** words) try {
   benchmark::Initialize(&count, arguments.data());
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
 
-  std::vector<yoke::bench::target> targets;
+  using namespace yoke::bench;
+  std::vector<target> targets;
   for (const auto add :
-       {yoke::bench::add_season_rates, yoke::bench::add_season_processes, yoke::bench::add_data_parallel}) {
-    for (yoke::bench::target& each : add()) targets.push_back(std::move(each));
+       {add_season_rates, add_season_processes, add_gpu_passes, add_simulations, add_cpu_passes}) {
+    for (target& each : add()) targets.push_back(std::move(each));
   }
-  yoke::bench::target_reporter reporter;
+  target_reporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   return reporter.print(targets) ? 0 : 1;
 } catch (const std::exception& failure) {

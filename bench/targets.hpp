@@ -42,7 +42,9 @@ class target_reporter : public benchmark::ConsoleReporter {
 [[nodiscard]] double seconds_of(const std::function<void()>& work);
 
 /// Each registers its measurements, and returns their targets.
-std::vector<target> add_data_parallel();
+std::vector<target> add_cpu_passes();
+std::vector<target> add_gpu_passes();
+std::vector<target> add_simulations();
 std::vector<target> add_season_rates();
 std::vector<target> add_season_processes();
 

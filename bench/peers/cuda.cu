@@ -9,24 +9,24 @@
 #include <thrust/transform.h>
 #include <thrust/transform_reduce.h>
 
-#include "cuda_peers.hpp"
+#include "peers/cuda.hpp"
+#include "peers/cuda_check.cuh"
 
 namespace yoke::bench::peers {
 namespace {
 
 constexpr std::size_t scratch_bytes = std::size_t{64} << 20;
 
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+template <class T>
+T* allocate(std::size_t size) {
+  T* memory = nullptr;
+  check(cudaMalloc(&memory, size * sizeof(T)));
+  return memory;
 }
 
 // A float for a result, and after it CUB's and Thrust's working memory.
 float* result_cell() {
-  static float* const memory = [] {
-    float* allocated = nullptr;
-    check(cudaMalloc(&allocated, 256 + scratch_bytes));
-    return allocated;
-  }();
+  static float* const memory = allocate<float>((256 + scratch_bytes) / sizeof(float));
   return memory;
 }
 
@@ -52,59 +52,66 @@ __global__ void sobel_kernel(const std::uint8_t* image, std::uint8_t* edges, int
 
 }  // namespace
 
-void thrust_saxpy(float a, const float* x, const float* y, float* result, std::size_t size) {
-  const auto axpy = [a] __device__(float u, float v) { return a * u + v; };
-  thrust::transform(thrust::device, x, x + size, y, result, cuda::proclaim_copyable_arguments(axpy));
+void thrust_saxpy(const operands& at) {
+  const auto axpy = [a = 2.F] __device__(float u, float v) { return a * u + v; };
+  thrust::transform(thrust::device, at.x, at.x + at.size, at.y, at.result,
+                    cuda::proclaim_copyable_arguments(axpy));
 }
 
-float cub_sum(const float* x, std::size_t size) {
+void cub_sum(const operands& at) {
   std::size_t bytes = scratch_bytes;
-  check(cub::DeviceReduce::Sum(scratch_memory(), bytes, x, result_cell(), static_cast<int>(size)));
+  check(cub::DeviceReduce::Sum(scratch_memory(), bytes, at.x, result_cell(), static_cast<int>(at.size)));
   float sum = 0;
   check(cudaMemcpy(&sum, result_cell(), sizeof sum, cudaMemcpyDeviceToHost));
-  return sum;
+  *at.number = sum;
 }
 
-float cublas_dot(const float* x, const float* y, std::size_t size) {
+void cublas_dot(const operands& at) {
   static cublasHandle_t handle = nullptr;
   float dot = 0;
   if ((handle == nullptr && cublasCreate(&handle) != CUBLAS_STATUS_SUCCESS) ||
-      cublasSdot(handle, static_cast<int>(size), x, 1, y, 1, &dot) != CUBLAS_STATUS_SUCCESS) {
+      cublasSdot(handle, static_cast<int>(at.size), at.x, 1, at.y, 1, &dot) != CUBLAS_STATUS_SUCCESS) {
     throw std::runtime_error("cuBLAS failed");
   }
-  return dot;
+  *at.number = dot;
 }
 
-void cub_scan(const float* x, float* result, std::size_t size) {
+void cub_scan(const operands& at) {
   std::size_t bytes = scratch_bytes;
-  check(cub::DeviceScan::InclusiveSum(scratch_memory(), bytes, x, result, static_cast<int>(size)));
+  check(cub::DeviceScan::InclusiveSum(scratch_memory(), bytes, at.x, at.result, static_cast<int>(at.size)));
   check(cudaDeviceSynchronize());
 }
 
-float thrust_sum(const float* x, std::size_t size) { return thrust::reduce(thrust::device, x, x + size); }
+// Thrust's own cudaMalloc is four times as quick while another small block keeps CUDA's page for those alive.
+void thrust_small_sum(const operands& at) {
+  [[maybe_unused]] static char* const small_block = allocate<char>(256);
+  *at.number = thrust::reduce(thrust::device, at.x, at.x + small_size);
+}
 
-float thrust_chain_by_calls(const float* x, float* scratch, std::size_t size) {
+void thrust_chain_by_calls(const operands& at) {
+  static float* const between = allocate<float>(at.size);
   scratch_allocator memory;
   const auto step = [&](const float* from, auto f) {
-    thrust::transform(thrust::cuda::par_nosync, from, from + size, scratch,
+    thrust::transform(thrust::cuda::par_nosync, from, from + at.size, between,
                       cuda::proclaim_copyable_arguments(f));
   };
-  step(x, [] __device__(float v) { return 2 * v + 1; });
-  step(scratch, [] __device__(float v) { return v * v; });
-  step(scratch, [] __device__(float v) { return v - 3; });
-  step(scratch, [] __device__(float v) { return v / 2; });
-  return thrust::reduce(thrust::cuda::par(memory), scratch, scratch + size);
+  step(at.x, [] __device__(float v) { return 2 * v + 1; });
+  step(between, [] __device__(float v) { return v * v; });
+  step(between, [] __device__(float v) { return v - 3; });
+  step(between, [] __device__(float v) { return v / 2; });
+  *at.number = thrust::reduce(thrust::cuda::par(memory), between, between + at.size);
 }
 
-float thrust_chain_fused(const float* x, std::size_t size) {
+void thrust_chain_fused(const operands& at) {
   scratch_allocator memory;
   const auto chain = [] __host__ __device__(float v) { return ((2 * v + 1) * (2 * v + 1) - 3) / 2; };
-  return thrust::transform_reduce(thrust::cuda::par(memory), x, x + size, chain, 0.F,
-                                  cuda::std::plus<float>());
+  *at.number = thrust::transform_reduce(thrust::cuda::par(memory), at.x, at.x + at.size, chain, 0.F,
+                                        cuda::std::plus<float>());
 }
 
-void sobel_a_pixel_a_thread(const std::uint8_t* image, std::uint8_t* edges, int rows, int columns) {
-  sobel_kernel<<<dim3((columns + 31) / 32, (rows + 7) / 8), dim3(32, 8)>>>(image, edges, rows, columns);
+void sobel_a_pixel_a_thread(const operands& at) {
+  sobel_kernel<<<dim3((at.columns + 31) / 32, (at.rows + 7) / 8), dim3(32, 8)>>>(at.image, at.edges, at.rows,
+                                                                                 at.columns);
   check(cudaDeviceSynchronize());
 }
 

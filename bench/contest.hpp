@@ -1,0 +1,30 @@
+// Several ways to do one task, each measured in calls a second, which must all give the same answer.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <yoke/core/device.hpp>
+
+namespace yoke::bench {
+
+struct trial {
+  std::function<void()> call;      ///< What is timed. It returns when the result is complete.
+  std::function<double()> answer;  ///< Sums up the last call's result.
+};
+
+struct contender {
+  std::string name;
+  std::string placement;  ///< Empty if the machine has no such device.
+  std::function<trial()> prepare;
+};
+
+/// Registers `task/name` for each contender. A measurement is the median of at least 15 calls, or of as many
+/// as fit in 0.05 s.
+void add_contest(const std::string& task, const std::vector<contender>& contenders, double tolerance = 1e-4);
+
+/// The name of the back end's first GPU; empty if it has none.
+[[nodiscard]] std::string first_gpu(backend wanted);
+
+}  // namespace yoke::bench

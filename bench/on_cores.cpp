@@ -1,0 +1,61 @@
+// Data-parallel skeletons on the cores, with no `-march`, beside OpenMP and oneTBB.
+#include <fmt/format.h>
+
+#include "peers/cores.hpp"
+#include "targets.hpp"
+#include "workload.hpp"
+
+namespace yoke::bench {
+namespace {
+
+// clang-format off
+constexpr auto weighted_height = YOKE_FN((int i, int last, double from, double step) {
+  const double x = from + i * step;
+  const double weight = i == 0 || i == last ? 1 : 2 + 2 * (i % 2);
+  return weight * x * log(x) * cos(x);
+});
+// clang-format on
+
+void simpson_with_yoke(workload& data) {
+  const auto steps = static_cast<int>(data.x.size());
+  const double step = (peers::simpson_to - peers::simpson_from) / steps;
+  data.number =
+      step / 3 *
+      reduce(map(weighted_height, indices(data.x.size() + 1), steps, peers::simpson_from, step), 0, plus);
+}
+
+}  // namespace
+
+std::vector<target> add_cpu_passes() {
+  std::vector<target> targets;
+  for (const int power : {16, 26}) {
+    const std::size_t side = std::size_t{1} << (power / 2);
+    const workload_size size{side * side, side, side};
+    const auto add = [&](const std::string& what, auto work, const std::vector<peers::named>& others,
+                         const std::string& against, double bound) {
+      const std::string task = fmt::format("cores/{}/2^{}", what, power);
+      std::vector contenders{ours("yoke", "cpu", size, work)};
+      target wanted{fmt::format("{} of 2^{} on the cores, against {}", what, power, against),
+                    task + "/yoke",
+                    {},
+                    target::sense::at_least,
+                    bound};
+      for (const auto& [name, other] : others) {
+        contenders.push_back(peer(name, "cpu", size, other));
+        wanted.against.push_back(fmt::format("{}/{}", task, name));
+      }
+      add_contest(task, contenders, 1e-2);  // the peers' long sums of floats drift
+      targets.push_back(wanted);
+    };
+    const std::string both = "OpenMP and oneTBB";
+    add("saxpy", saxpy_with_yoke, peers::saxpy_on_cores(), both, 0.95);
+    add("sum", sum_with_yoke, peers::sum_on_cores(), both, 0.95);
+    add("dot", dot_with_yoke, peers::dot_on_cores(), both, 0.95);
+    add("scan", scan_with_yoke, peers::scan_on_cores(), both, 0.95);
+    add("Sobel", sobel_with_yoke, {{"openmp", peers::plain_sobel}}, "a plain loop", 3);
+    add("Simpson", simpson_with_yoke, {{"openmp", peers::plain_simpson}}, "a plain loop", 2.5);
+  }
+  return targets;
+}
+
+}  // namespace yoke::bench
