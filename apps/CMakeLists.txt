@@ -39,9 +39,17 @@ target_compile_definitions(yoke_command PRIVATE YOKE_VERSION="${PROJECT_VERSION}
 yoke_strict(yoke_command)
 
 add_custom_target(yoke_examples)
-foreach(name brusselator dot_product gaussian_blur mandelbrot matrix_product nbody pearson pi prefix_sums simpson sobel)
+foreach(name brusselator dot_product gaussian_blur image_pipeline mandelbrot matrix_product nbody pearson pi prefix_sums
+    sensor_stream simpson sobel word_frequencies)
   add_executable(yoke_example_${name} examples/${name}.cpp)
   target_link_libraries(yoke_example_${name} PRIVATE yoke::yoke)
   yoke_strict(yoke_example_${name})
   add_dependencies(yoke_examples yoke_example_${name})
 endforeach()
+
+if(YOKE_WITH_NVCC)
+  add_executable(yoke_example_own_cuda examples/own_cuda.cu)
+  target_link_libraries(yoke_example_own_cuda PRIVATE yoke::yoke)
+  target_compile_options(yoke_example_own_cuda PRIVATE -std=c++20) # which CMake knows for nvcc only from 3.25.2
+  add_dependencies(yoke_examples yoke_example_own_cuda)
+endif()

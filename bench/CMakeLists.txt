@@ -20,17 +20,16 @@ add_executable(yoke_bench
   plain_season.cpp
   season_process.cpp
   season_rate.cpp
+  stream_rate.cpp
+  stream_upkeep.cpp
   targets.cpp)
 target_include_directories(yoke_bench PRIVATE .)
-target_link_libraries(yoke_bench PRIVATE yoke_apps yoke_process yoke_plain_loops yoke_tuned_loops benchmark::benchmark)
+target_link_libraries(yoke_bench PRIVATE yoke_apps yoke_process yoke_plain_loops yoke_tuned_loops
+  benchmark::benchmark TBB::tbb)
 add_dependencies(yoke_bench yoke_command)
 yoke_strict(yoke_bench)
 
-find_package(CUDAToolkit 13.0 QUIET)
-if(YOKE_WITH_CUDA AND CUDAToolkit_FOUND)
-  set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
-  set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The cards that the benchmarks' peers are tuned and built for")
-  enable_language(CUDA)
+if(YOKE_WITH_NVCC)
   add_library(yoke_cuda_peers STATIC peers/cuda.cu peers/simulations.cu)
   target_include_directories(yoke_cuda_peers PRIVATE .)
   target_compile_options(yoke_cuda_peers PRIVATE --extended-lambda)

@@ -9,6 +9,10 @@
 #include "targets.hpp"
 
 int main(int count, char** words) try {
+  if (count == 4 && std::string(words[1]) == "child") {
+    yoke::bench::stream_into_slow_sink(words[2], std::stoull(words[3]));
+    return 0;
+  }
   std::string repetitions = "--benchmark_repetitions=5";
   std::string interleaving = "--benchmark_enable_random_interleaving=true";
   std::vector<char*> arguments{words[0], repetitions.data(), interleaving.data()};
@@ -19,8 +23,8 @@ int main(int count, char** words) try {
 
   using namespace yoke::bench;
   std::vector<target> targets;
-  for (const auto add :
-       {add_season_rates, add_season_processes, add_gpu_passes, add_simulations, add_cpu_passes}) {
+  for (const auto add : {add_season_rates, add_season_processes, add_gpu_passes, add_simulations,
+                         add_cpu_passes, add_stream_rates, add_stream_upkeep}) {
     for (target& each : add()) targets.push_back(std::move(each));
   }
   target_reporter reporter;

@@ -1,7 +1,6 @@
 // The time and memory of the whole `yoke football season` process.
 #include <algorithm>
 #include <chrono>
-#include <fstream>
 #include <optional>
 #include <stdexcept>
 #include <thread>
@@ -60,19 +59,10 @@ double mean_seconds(const std::string& devices) {
   return total / processes;
 }
 
-// Nothing once the process has ended. `wait4` would report this program's own peak, which a child inherits.
-std::optional<double> peak_mebibytes_so_far(pid_t id) {
-  std::ifstream status("/proc/" + std::to_string(id) + "/status");
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with("VmHWM:")) return std::stod(line.substr(line.find(':') + 1)) / 1024;
-  }
-  return std::nullopt;
-}
-
 double peak_mebibytes(double runs) {
   support::process running = start(runs, "cpu");
   double peak = 0;
-  while (const std::optional<double> now = peak_mebibytes_so_far(running.id())) {
+  while (const std::optional<double> now = peak_mebibytes_so_far(std::to_string(running.id()))) {
     peak = *now;
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }

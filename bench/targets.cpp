@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
 #include <utility>
 
 #include <fmt/format.h>
@@ -49,6 +50,14 @@ bool target_reporter::print(const std::vector<target>& targets) const {
     fmt::print("\n");
   }
   return all_met;
+}
+
+std::optional<double> peak_mebibytes_so_far(const std::string& process) {
+  std::ifstream status("/proc/" + process + "/status");
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("VmHWM:")) return std::stod(line.substr(line.find(':') + 1)) / 1024;
+  }
+  return std::nullopt;
 }
 
 double seconds_of(const std::function<void()>& work) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,11 +42,19 @@ class target_reporter : public benchmark::ConsoleReporter {
 /// The wall-clock time of one call.
 [[nodiscard]] double seconds_of(const std::function<void()>& work);
 
+/// Nothing once the process has ended. `wait4` would report this program's own peak, which a child inherits.
+[[nodiscard]] std::optional<double> peak_mebibytes_so_far(const std::string& process);
+
 /// Each registers its measurements, and returns their targets.
 std::vector<target> add_cpu_passes();
 std::vector<target> add_gpu_passes();
 std::vector<target> add_simulations();
 std::vector<target> add_season_rates();
 std::vector<target> add_season_processes();
+std::vector<target> add_stream_rates();
+std::vector<target> add_stream_upkeep();
+
+/// What this program does as a child whose memory is measured.
+void stream_into_slow_sink(const std::string& kind, std::uint64_t inputs);
 
 }  // namespace yoke::bench

@@ -28,18 +28,21 @@ add_executable(yoke_tests
   skeletons/data_test.cpp
   skeletons/hyb_cluster_test.cpp
   skeletons/hyb_farm_test.cpp
+  skeletons/live_test.cpp
   skeletons/nesting_test.cpp
   skeletons/offload_test.cpp
   skeletons/stencil_test.cpp
+  skeletons/stream_properties_test.cpp
+  skeletons/stream_stages_test.cpp
   skeletons/stream_test.cpp
   apps/command_test.cpp
   apps/examples_test.cpp
   apps/fit_test.cpp
   apps/reading_test.cpp
   apps/season_test.cpp)
-target_include_directories(yoke_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+target_include_directories(yoke_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src ${PROJECT_SOURCE_DIR}/skeletons/src)
 target_link_libraries(yoke_tests PRIVATE yoke_apps yoke_process GTest::gmock_main nlohmann_json::nlohmann_json
-  ${YOKE_RAPIDCHECK_LIBRARY})
+  TBB::tbb ${YOKE_RAPIDCHECK_LIBRARY})
 target_compile_definitions(yoke_tests PRIVATE YOKE_DATA_DIR="${YOKE_DATA_DIR}")
 target_compile_options(yoke_tests PRIVATE -O0) # they take longer to optimise than to run
 add_dependencies(yoke_tests yoke_command yoke_examples)
@@ -75,19 +78,25 @@ test_again(checked_reads "on/checked_reads.*cpu*:on/checked_reads.*opencl0" YOKE
 find_program(YOKE_OCLGRIND oclgrind)
 if(YOKE_OCLGRIND)
   test_again(oclgrind "on/data_properties.*/opencl0" RC_PARAMS=max_size=12 ${YOKE_OCLGRIND} --data-races --uniform-writes)
-  set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence|OCLGRIND FATAL")
+  set_tests_properties(oclgrind PROPERTIES LABELS unsanitized
+    FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence|OCLGRIND FATAL")
 endif()
 
-# misuse_test(NAME FLOOR MESSAGE): misuse/NAME.cpp, built on FLOOR, must be refused with MESSAGE.
-function(misuse_test name floor message)
+# misuse_test(NAME FLOOR MESSAGE...): misuse/NAME.cpp, built on FLOOR, must be refused with each MESSAGE in turn.
+function(misuse_test name floor)
   add_test(NAME misuse.${name} COMMAND_EXPAND_LISTS COMMAND
     ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
     "-I$<JOIN:$<TARGET_PROPERTY:yoke_${floor},INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
     ${CMAKE_CURRENT_SOURCE_DIR}/misuse/${name}.cpp)
-  set_tests_properties(misuse.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error: [^\n]*${message}")
+  list(JOIN ARGN ".*error: [^\n]*" messages)
+  set_tests_properties(misuse.${name} PROPERTIES LABELS unsanitized PASS_REGULAR_EXPRESSION "error: [^\n]*${messages}")
 endfunction()
 misuse_test(name_defined_twice core "portable_name_is_defined_twice")
 misuse_test(name_of_the_dialect core "kernels have a function called group_size")
 misuse_test(floor_reaches_upward profiler "yoke/scheduler/divide.hpp")
+misuse_test(operation_of_two_types skeletons "both its parameters must have one type")
 misuse_test(stage_of_the_wrong_type skeletons "a stage cannot take the item that comes before it")
 misuse_test(sides_of_two_types skeletons "must return the same type")
+misuse_test(fold_in_a_farm skeletons "add .by_key")
+misuse_test(nestings_that_depend_on_timing skeletons
+  "a window or fold in a feedback" "a flat_map in a feedback" "a window or fold in a hybrid" "a window or fold in a cluster")

@@ -9,13 +9,21 @@ namespace {
 YOKE_UNDER_EVERY_PLACEMENT(examples);
 
 TEST_P(examples, agree_with_their_plain_loops) {
-  for (const std::string name : {"brusselator", "dot_product", "gaussian_blur", "mandelbrot",
-                                 "matrix_product", "nbody", "pearson", "prefix_sums", "simpson", "sobel"}) {
+  for (const std::string name :
+       {"brusselator", "dot_product", "gaussian_blur", "image_pipeline", "sensor_stream", "word_frequencies",
+        "mandelbrot", "matrix_product", "nbody", "pearson", "prefix_sums", "simpson", "sobel"}) {
     const support::outcome result =
         support::process({"yoke_example_" + name}, {"YOKE_DEVICES=" + GetParam()}).wait();
     EXPECT_EQ(result.exit_code, 0) << name << ": " << result.out << result.err;
     EXPECT_THAT(result.out, ::testing::HasSubstr("agrees with a plain loop")) << name;
   }
+}
+
+TEST(own_cuda_example, agrees_with_its_plain_loop) {
+  if (std::ranges::count(devices(), "cuda:0", &device::name) == 0) GTEST_SKIP() << "no CUDA device";
+  for (const std::string words : {"cuda:0", "cpu,cuda:0", "auto"})
+    EXPECT_EQ(support::process({"yoke_example_own_cuda"}, {"YOKE_DEVICES=" + words}).wait().exit_code, 0)
+        << words;
 }
 
 TEST(kernel_cache, serves_processes_that_compile_at_once_and_survives_damage) {

@@ -141,6 +141,8 @@ TEST_P(data_parallel, a_tie_takes_a_structures_fields_even_into_an_input) {
               tabulate(5003, [](std::size_t i) { return static_cast<std::uint32_t>(2 * i + 1); }));
   EXPECT_TRUE(values_of(shifts) == support::count_to<std::uint32_t>(5003));
   EXPECT_THAT(values_of(padding), ::testing::Each(0));
+  EXPECT_THAT([&] { tie(shifts, shifts, padding) = map(as_affine, scales); },
+              throws_with<argument_error>("twice"));
 }
 
 TEST_P(data_parallel, scans_work_in_place) {
@@ -195,6 +197,23 @@ TEST(expressions, keep_their_operands_alive_and_refuse_ones_that_have_changed) {
   const auto held = x.write();
   EXPECT_THAT([&] { y = x * 2; }, throws_with<argument_error>("map", "write()"));
   EXPECT_THAT(values_of(y), ElementsAre(9));
+}
+
+TEST(expressions, stay_good_however_many_writes_go_around_their_elements) {
+  vector<int> x(1031, 1);
+  const auto middle = x.slice(500, 510) * 2;
+  for (std::size_t i = 0; i < 200; ++i) {
+    x.set(i, 0);
+    x.set(1030 - i, 0);
+  }
+  EXPECT_EQ(reduce(middle, 0, plus), 20);
+}
+
+TEST_P(data_parallel, compound_assignments_and_long_double_work) {
+  vector<long double> x(3, 0.5L);
+  x += x * 3;
+  x.slice(1, 3) /= 4;
+  EXPECT_EQ(reduce(x, 0, plus), 3.0L);
 }
 
 TEST(whole, under_seq_names_an_index_outside_it_and_leaves_the_target) {
@@ -263,6 +282,14 @@ TEST_P(fusion, scans_with_no_help_from_the_host_on_cuda) {
   const activity scanned = activity_of([&] { x = inclusive_scan(x * 2, plus); });
   EXPECT_EQ(scanned.bytes_downloaded == 0, this_device().info().backend == backend::cuda);
   EXPECT_EQ(x.get(99'999), 2 * 99'999);
+}
+
+TEST_P(fusion, goes_on_where_a_container_was_distributed_after_a_move_into_it) {
+  const on scope("cpu");
+  vector<int> x;
+  x.distribute(distribution::single(gpu()));
+  x = vector<int>(100, 2);
+  EXPECT_EQ(activity_of([&] { x += 1; }).kernels_launched, 1);
 }
 
 TEST_P(fusion, names_the_operation_whose_function_does_not_compile) {

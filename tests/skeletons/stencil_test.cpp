@@ -98,6 +98,16 @@ TEST_P(stencils, take_further_operands_by_element_and_whole) {
               ElementsAre(121, 112, 243, 234));
 }
 
+YOKE_STRUCT(bulky, double a; double b; double c; double d;);
+
+TEST_P(stencils, take_the_largest_window_and_refuse_a_larger_one) {
+  const matrix<bulky> m(70, 70, bulky{1, 2, 3, 4});
+  const auto corners = YOKE_FN((neighbours<bulky> p, int far) { return p(-far, -far).a + p(far, far).d; });
+  EXPECT_EQ(reduce(eval(map_overlap(corners, m.slice(0, 2), 31, edge::nearest, 31)), 0, plus), 5 * 140);
+  EXPECT_THAT([&] { static_cast<void>(map_overlap(corners, m, 32, edge::nearest, 32)); },
+              throws_with<argument_error>("4096 elements"));
+}
+
 TEST(map_overlap, under_seq_names_an_offset_beyond_its_radius) {
   const on scope("seq");
   vector<int> x{1, 2, 3};

@@ -9,6 +9,7 @@
 #include <yoke/yoke.hpp>
 
 #include "support/helpers.hpp"
+#include "support/threads.hpp"
 
 namespace yoke {
 namespace {
@@ -27,14 +28,7 @@ int unevenly(int x) {
   return x;
 }
 
-class streams : public ::testing::TestWithParam<std::size_t> {
- protected:
-  static options threads() { return {.threads = GetParam()}; }
-
- private:
-  on placement_{"cpu"};
-};
-INSTANTIATE_TEST_SUITE_P(threads, streams, ::testing::Values(1, 2, 5), ::testing::PrintToStringParamName());
+YOKE_WITH_ANY_THREADS(streams);
 
 TEST_P(streams, change_the_items_type_from_stage_to_stage) {
   const auto work =

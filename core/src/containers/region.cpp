@@ -109,8 +109,13 @@ region region::resized(extent wanted) const {
 }
 
 void region::replace_with(region next) {
-  data->check_guards("resize", range(), access::overwrite);
+  data->check_guards("assignment", range(), access::overwrite);
   *this = std::move(next);
+}
+
+void region::resize(extent wanted) {
+  data->check_guards("resize", range(), access::overwrite);
+  *this = resized(wanted);
 }
 
 void region::distribute(const distribution& layout) const {

@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::size_t cache_line = 64;
 constexpr std::size_t huge_page = std::size_t{2} << 20;
-constexpr std::size_t most_write_records = 64;
 
 }  // namespace
 
@@ -141,32 +140,21 @@ void storage::copy_from(storage& source, index_range from, std::uint64_t to) {
   }
 }
 
-// When the records are many, the older half become one. That can only make an old expression throw
-// needlessly.
 void storage::note_write(index_range range) {
-  std::erase_if(writes_,
-                [&](const write_record& old) { return intersection(old.range, range) == old.range; });
-  if (writes_.size() == most_write_records) {
-    const std::span older = std::span(writes_).first(most_write_records / 2);
-    for (const write_record& each : older) {
-      older.back().range = {std::min(older.back().range.first, each.range.first),
-                            std::max(older.back().range.last, each.range.last)};
-    }
-    writes_.erase(writes_.begin(), writes_.begin() + (std::ssize(older) - 1));
-  }
-  writes_.push_back({range, ++stamp_});
-}
-
-std::uint64_t storage::stamp() const {
-  const std::scoped_lock lock(mutex_);
-  return stamp_;
-}
-
-bool storage::was_written_since(std::uint64_t stamp, index_range range) const {
-  const std::scoped_lock lock(mutex_);
-  return std::ranges::any_of(writes_, [&](const write_record& write) {
-    return write.stamp > stamp && !intersection(write.range, range).empty();
+  std::erase_if(watches_, [&](const std::weak_ptr<write_watch>& each) {
+    const std::shared_ptr<write_watch> alive = each.lock();
+    if (alive && !intersection(alive->range, range).empty()) alive->was_written = true;
+    return !alive || alive->was_written;
   });
+}
+
+std::shared_ptr<const write_watch> storage::watch(index_range range) {
+  auto made = std::make_shared<write_watch>();
+  made->range = range;
+  const std::scoped_lock lock(mutex_);
+  if (watches_.size() == watches_.capacity()) note_write({});  // forgets those that have ended
+  watches_.push_back(made);
+  return made;
 }
 
 void storage::check_guards(std::string_view operation, index_range range, access wanted) const {

@@ -28,7 +28,12 @@
 #include <yoke/skeletons/stream/cluster.hpp>
 #include <yoke/skeletons/stream/farm.hpp>
 #include <yoke/skeletons/stream/feedback.hpp>
+#include <yoke/skeletons/stream/filter.hpp>
+#include <yoke/skeletons/stream/flat_map.hpp>
+#include <yoke/skeletons/stream/fold.hpp>
 #include <yoke/skeletons/stream/func.hpp>
+#include <yoke/skeletons/stream/live.hpp>
 #include <yoke/skeletons/stream/pipe.hpp>
 #include <yoke/skeletons/stream/run.hpp>
+#include <yoke/skeletons/stream/window.hpp>
 // IWYU pragma: end_exports

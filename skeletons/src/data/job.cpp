@@ -24,7 +24,7 @@ void check_operands(const data_job& job) {
     const bool is_target = each.use == operand::role::target;
     each.array->data->check_guards(job.name, each.array->range(),
                                    is_target ? access::overwrite : access::read);
-    if (!is_target && each.array->data->was_written_since(each.stamp, each.array->range())) {
+    if (!is_target && each.watch->was_written) {
       throw argument_error(fmt::format(
           "{}: an operand was written after its expression was built; eval() it sooner", job.name));
     }

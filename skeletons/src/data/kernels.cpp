@@ -59,12 +59,15 @@ built_kernel build_tie(device_code& code, const std::string& value, const stored
 
 built_kernel build_fold(device_code& code, const fold_text_parts& text) {
   const std::size_t group_size = define_fold(code, text);
+  code.define_constant("yoke_short_block", tuning::short_block);
   return {code.build(text.value, text.type, fold_text, "yoke_fold"), code.width(), group_size};
 }
 
 void launch_fold(const built_kernel& built, const device_piece& piece, std::uint64_t block,
                  std::span<std::byte> totals, std::size_t number_size) {
-  piece.launch(built.code, built.group_a_block(piece, block),
+  piece.launch(built.code,
+               block <= tuning::short_block ? built.grid_of(divide_up(piece.range.size(), block), piece.where)
+                                            : built.group_a_block(piece, block),
                {describe(block), {.download = totals, .is_written_once = true, .stored_whole = number_size}});
 }
 

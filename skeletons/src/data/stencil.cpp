@@ -40,17 +40,19 @@ index_range tiled_within(index_range own, std::int64_t size, std::uint64_t reach
 
 }  // namespace
 
-stencil_plane::stencil_plane(extent shape, std::size_t rank, radius wanted, int mode)
+stencil_plane::stencil_plane(extent shape, std::size_t rank, radius wanted, int mode,
+                             std::size_t element_size)
     : rows(rank == 2 ? static_cast<std::int64_t>(shape.rows) : 1),
       columns(static_cast<std::int64_t>(rank == 2 ? shape.columns : shape.rows)),
       reach(wanted),
       edge_mode(mode) {
   if (rank == 1 && wanted.rows != 0) throw argument_error("map_overlap: a vector's radius has no rows");
-  if (std::max(wanted.rows, wanted.columns) > tuning::largest_window ||
-      (2 * wanted.rows + 1) * (2 * wanted.columns + 1) > tuning::largest_window) {
+  const std::size_t most = std::min(tuning::largest_window, tuning::largest_window_bytes / element_size);
+  if (std::max(wanted.rows, wanted.columns) > most ||
+      (2 * wanted.rows + 1) * (2 * wanted.columns + 1) > most) {
     throw argument_error(fmt::format(
         "map_overlap: a radius of {} rows and {} columns has a window of over {} elements; use whole()",
-        wanted.rows, wanted.columns, tuning::largest_window));
+        wanted.rows, wanted.columns, most));
   }
 }
 
@@ -60,7 +62,7 @@ stencil_plane::rectangle stencil_plane::area_of(index_range part) const noexcept
 }
 
 halo stencil_plane::around() const noexcept {
-  return {rows > 1 ? reach.rows * grain() : reach.columns, edge_mode == cyclic_edge};
+  return {rows > 1 ? reach.rows * grain() : reach.columns, edge_mode == yoke_cyclic_edge};
 }
 
 std::int64_t stencil_plane::window_width(std::size_t element_size) const noexcept {
@@ -90,7 +92,7 @@ built_kernel build_stencil(device_code& code, const std::string& value, const st
   code.define_macro("YOKE_OUTSIDE", outside);
   code.define_macro("YOKE_RESULT(p)", result);
   return {code.build(value, type, stencil_text, "yoke_stencil"), tile.columns,
-          fits_registers ? tuning::group_size / 2 : 32, tile.rows};
+          fits_registers ? tuning::group_size / 2 : tuning::large_window_group, tile.rows};
 }
 
 void launch_stencil(const built_kernel& built, const device_piece& piece, const stencil_plane& plane) {

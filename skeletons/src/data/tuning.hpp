@@ -17,6 +17,7 @@ constexpr std::size_t streamed_bytes = std::size_t{64} << 20;  ///< Of one opera
 constexpr std::uint64_t most_blocks = 2048;
 constexpr std::uint64_t usual_block = 2048;
 constexpr std::uint64_t fewest_blocks = 16;
+constexpr std::uint64_t short_block = 32;  ///< Up to this, a block gets one work-item and not a group.
 constexpr std::uint64_t column_work_items = 65536;  ///< Of a reduction by column.
 constexpr std::uint64_t shortest_band = 16;         ///< In rows.
 
@@ -33,6 +34,8 @@ constexpr std::size_t tile_window_bytes = 384;      ///< A tile is made shorter 
 constexpr std::size_t register_window_bytes = 512;  ///< A window up to this size is unrolled.
 constexpr std::size_t window_row_bytes = 4096;      ///< Of the window on a core.
 constexpr std::size_t largest_window = 16384;       ///< In elements.
+constexpr std::size_t largest_window_bytes = 128 << 10;  ///< Each work-item has one of its own.
+constexpr std::size_t large_window_group = 16;
 
 // The cores.
 constexpr std::uint64_t usual_strides = 128;     ///< In a job.

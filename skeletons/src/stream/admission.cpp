@@ -2,7 +2,6 @@
 #include "stream/admission.hpp"
 
 #include <algorithm>
-#include <cstdint>
 
 namespace yoke::detail {
 namespace {
@@ -10,17 +9,30 @@ namespace {
 constexpr double seconds_a_batch = 200e-6;
 constexpr std::size_t growth = 4;
 constexpr std::size_t largest_batch = 16384;
-constexpr std::size_t batches_a_thread = 4;  // so that one slow batch does not idle the other workers at once
+constexpr double weight_of_a_batch = 1.0 / 16;
+constexpr double fading_of_the_longest = 0.995;
+constexpr std::size_t fewest_batches_a_thread = 4;
+constexpr std::size_t most_batches_a_thread = 32;
 
 }  // namespace
 
 admission::admission(std::size_t threads, std::size_t max_in_flight)
-    : max_batches_(max_in_flight != 0 ? max_in_flight : batches_a_thread * threads),
-      max_items_(max_in_flight != 0 ? max_in_flight : SIZE_MAX),
+    : threads_(threads),
+      counts_items_(max_in_flight != 0),
+      max_items_(counts_items_ ? max_in_flight : fewest_batches_a_thread * threads * largest_batch),
       max_batch_size_(std::clamp<std::size_t>(max_items_ / (2 * threads), 1, largest_batch)) {}
 
+// Enough for the other workers to go on while order is kept behind an unusually slow batch.
+std::size_t admission::max_batches() const noexcept {
+  if (counts_items_) return max_items_;
+  const double spread =
+      mean_seconds_ > 0 ? std::min<double>(longest_seconds_ / mean_seconds_, most_batches_a_thread) : 0;
+  return threads_ *
+         std::clamp(static_cast<std::size_t>(2 * spread), fewest_batches_a_thread, most_batches_a_thread);
+}
+
 std::size_t admission::room() const noexcept {
-  return batches_ < max_batches_ && batch_size_ <= max_items_ - items_ ? batch_size_ : 0;
+  return batches_ < max_batches() && batch_size_ <= max_items_ - items_ ? batch_size_ : 0;
 }
 
 void admission::enter(std::size_t items) noexcept {
@@ -31,8 +43,13 @@ void admission::enter(std::size_t items) noexcept {
 void admission::leave(std::size_t items, double seconds) noexcept {
   batches_ -= 1;
   items_ -= items;
+  if (items == 0) return;
+  const double weight = mean_items_ == 0 ? 1 : weight_of_a_batch;
+  mean_items_ += weight * (static_cast<double>(items) - mean_items_);
+  mean_seconds_ += weight * (seconds - mean_seconds_);
+  longest_seconds_ = std::max(seconds, fading_of_the_longest * longest_seconds_);
   const std::size_t most = std::min(std::max(batch_size_, growth * items), max_batch_size_);
-  const double fitting = static_cast<double>(items) * seconds_a_batch / seconds;
+  const double fitting = mean_items_ * seconds_a_batch / mean_seconds_;
   batch_size_ = static_cast<std::size_t>(std::clamp(fitting, 1.0, static_cast<double>(most)));
 }
 

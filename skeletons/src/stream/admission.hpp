@@ -6,8 +6,6 @@
 namespace yoke::detail {
 
 /// A graph message costs about half a microsecond, so batches grow until one is worth hundreds of them.
-/// Items are admitted at the source only, and keep their place until they leave the sink; no stage in between
-/// can be held up by the bound, so the oldest item can always advance.
 class admission {
  public:
   /// `max_in_flight` counts items; 0 bounds the batches instead.
@@ -24,12 +22,20 @@ class admission {
   [[nodiscard]] bool is_empty() const noexcept { return batches_ == 0; }
 
  private:
-  std::size_t max_batches_;
+  [[nodiscard]] std::size_t max_batches() const noexcept;
+
+  std::size_t threads_;
+  bool counts_items_;
   std::size_t max_items_;
   std::size_t max_batch_size_;
   std::size_t batch_size_ = 1;
   std::size_t batches_ = 0;
   std::size_t items_ = 0;
+
+  // Of recent batches, with the older ones counting less.
+  double mean_items_ = 0;
+  double mean_seconds_ = 0;
+  double longest_seconds_ = 0;
 };
 
 }  // namespace yoke::detail

@@ -1,60 +1,42 @@
-// The two ends of a flow graph: admitting batches, and retiring them.
+// Running a flow graph, and users' code in it.
 #include "stream/flow.hpp"
 
 #include <yoke/profiler/detail/clock.hpp>
+#include <yoke/skeletons/stream/detail/worker.hpp>
+
+#include "stream/feeder.hpp"
 
 namespace yoke::detail {
 
-flow::flow(run_scope& scope, batch_source source, function_ref<void(graph&)> add_stages)
-    : scope_(&scope),
-      source_(source),
-      admission_(scope.place().threads, scope.max_in_flight()),
-      reader_(graph_, tbb::flow::serial, [this](tbb::flow::continue_msg) { admit(); }) {
-  graph_end end{&entrance_};
+void batch::begin(feeder& from, std::size_t own_number, std::size_t room) {
+  cargo = {};
+  number = own_number;
+  inputs = room;
+  seconds = 0;
+  home = &from;
+}
+
+void flow::run(source& items, bool sends_end, function_ref<void(graph&)> add_stages) {
+  auto& input = keep<source_feeder>(*this, items, scope_->max_in_flight(), sends_end);
+  graph_end end = input.outlet();
   graph stages(*this, end);
   add_stages(stages);
   using exit_node = tbb::flow::function_node<batch*, tbb::flow::continue_msg, tbb::flow::lightweight>;
-  make_edge(*end.sender,
-            make_node<exit_node>(tbb::flow::unlimited, [this](batch* done) noexcept { retire(done); }));
-}
+  make_edge(*end.sender, make_node<exit_node>(tbb::flow::unlimited,
+                                              [](batch* done) noexcept { done->home->retire(*done); }));
 
-void flow::run() {
-  reader_.try_put({});
+  input.wake();
   graph_.wait_for_all();
+  const std::scoped_lock lock(enqueuing_);
   if (failure_) std::rethrow_exception(failure_);
   // A graph that stalls returns as one that has finished does.
-  if (!exhausted_ || !admission_.is_empty()) throw error("run: the stream stalled, which is a fault in Yoke");
+  if (!input.has_finished()) throw error("run: the stream stalled, which is a fault in Yoke");
 }
 
-void flow::admit() {
-  std::unique_lock lock(mutex_);
-  while (!exhausted_ && !failure_ && admission_.room() != 0) {
-    if (idle_batches_.empty()) idle_batches_.push_back(&batches_.emplace_back());
-    batch& next = *idle_batches_.back();
-    idle_batches_.pop_back();
-    next = {.number = next_number_++, .inputs = admission_.room()};
-    lock.unlock();
-    if (!attempt(next, [&] { next.items = source_(next.inputs); })) return;
-
-    lock.lock();
-    exhausted_ = next.inputs == 0;
-    if (exhausted_) return;
-    admission_.enter(next.inputs);
-    lock.unlock();
-    entrance_.try_put(&next);
-    lock.lock();
-  }
-}
-
-void flow::retire(batch* done) {
-  done->items = {};
-  {
-    const std::scoped_lock lock(mutex_);
-    admission_.leave(done->inputs, done->seconds);
-    idle_batches_.push_back(done);
-    if (exhausted_) return;
-  }
-  reader_.try_put({});
+// The task may end the run before oneTBB has returned from taking it, and the team must outlast that.
+void flow::enqueue(std::function<void()> task) {
+  const std::scoped_lock lock(enqueuing_);
+  place().helpers->enqueue(std::move(task));
 }
 
 bool flow::attempt(batch& subject, const context& place, function_ref<void()> work) {
@@ -84,10 +66,10 @@ void flow::fail(std::exception_ptr failure) {
   scope_->request_stop();
 }
 
-void run_graph(run_scope& scope, batch_source source, function_ref<void(graph&)> add_stages) {
+void run_graph(run_scope& scope, source& items, bool sends_end, function_ref<void(graph&)> add_stages) {
   scope.place().helpers->execute([&] {
     const context_scope installed(scope.place());
-    flow(scope, source, add_stages).run();
+    flow(scope).run(items, sends_end, add_stages);
   });
 }
 

@@ -1,8 +1,8 @@
 // One run of a flow graph: its nodes, its batches and its first failure.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
-#include <deque>
 #include <exception>
 #include <memory>
 #include <mutex>
@@ -14,9 +14,9 @@
 #include <yoke/skeletons/stream/detail/graph.hpp>
 #include <yoke/skeletons/stream/detail/run_scope.hpp>
 
-#include "stream/admission.hpp"
-
 namespace yoke::detail {
+
+class feeder;
 
 /// Graph messages must be copyable, so they are pointers to these, which the flow owns.
 struct batch {
@@ -26,11 +26,17 @@ struct batch {
     payload notes;
   };
 
-  payload items;
+  /// Makes it as new, for the feeder's next items.
+  void begin(feeder& from, std::size_t own_number, std::size_t room);
+
+  parcel cargo;
   std::size_t number = 0;  ///< From 0, without gaps, so that order can be restored.
   std::size_t inputs = 0;
   double seconds = 0;
   std::vector<outer_state> outer;
+  feeder* home = nullptr;
+  batch* parent = nullptr;               ///< Whose results it has, if they were drawn.
+  std::atomic<std::size_t> holders = 0;  ///< The lanes that work on it, or its children and their feeder.
 };
 
 /// Where the next stage attaches.
@@ -43,10 +49,15 @@ struct graph_end {
 class flow : immovable {
  public:
   /// Call it on the scope's team, since a graph belongs to the arena that made it.
-  flow(run_scope& scope, batch_source source, function_ref<void(graph&)> add_stages);
+  explicit flow(run_scope& scope) : scope_(&scope) {}
 
-  /// Returns when every item has left the last stage, or throws.
-  void run();
+  /// As `run_graph`: returns when every item has left the last stage, or throws.
+  void run(source& items, bool sends_end, function_ref<void(graph&)> add_stages);
+
+  [[nodiscard]] tbb::flow::graph& nodes() noexcept { return graph_; }
+
+  /// Has the team run `task`. Any thread may call it while the graph is kept waiting.
+  void enqueue(std::function<void()> task);
 
   /// Makes something that lasts as long as the graph, and is destroyed before what was made earlier.
   template <class T, class... Args>
@@ -68,6 +79,7 @@ class flow : immovable {
   /// Keeps the first failure, and stops the run.
   void fail(std::exception_ptr failure);
 
+  [[nodiscard]] std::size_t team_size() const noexcept { return scope_->team_size(); }
   [[nodiscard]] const context& place() const noexcept { return scope_->place(); }
 
  private:
@@ -78,24 +90,13 @@ class flow : immovable {
     std::vector<std::shared_ptr<void>> objects;
   };
 
-  void admit();
-  void retire(batch* done);
-
   run_scope* scope_;
-  batch_source source_;
-
   std::mutex mutex_;
-  admission admission_;
-  std::deque<batch> batches_;
-  std::vector<batch*> idle_batches_;
   std::exception_ptr failure_;
-  std::size_t next_number_ = 0;
-  bool exhausted_ = false;
+  std::mutex enqueuing_;
 
   tbb::task_group_context own_group_{tbb::task_group_context::isolated};
   tbb::flow::graph graph_{own_group_};
-  tbb::flow::broadcast_node<batch*> entrance_{graph_};
-  tbb::flow::function_node<tbb::flow::continue_msg> reader_;
   reverse_order kept_;
 };
 

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "stream/feeder.hpp"
 #include "stream/flow.hpp"
 #include "stream/side_thread.hpp"
 
@@ -67,7 +68,7 @@ void graph::add_serial(stage body) {
 void graph::add_parallel(std::size_t workers, stage body) {
   // oneTBB copies a node's body, so the stage, which holds the user's state, is kept apart.
   const auto step = [run = run_, &kept = run_->keep<stage>(std::move(body))](batch* next) {
-    run->attempt(*next, [&] { kept(next->items); });
+    run->attempt(*next, [&] { kept(next->cargo); });
     return next;
   };
   append(*end_, run_->make_node<step_node>(workers, step));
@@ -84,7 +85,7 @@ void graph::add_waiting(stage body, std::function<bool()> may_wait) {
   const auto begin = [run = run_, &kept, &aside, &thread, may_wait = std::move(may_wait)](batch* next,
                                                                                           gateway& exit) {
     const auto work = [run, &kept, next, &exit](const context& place) {
-      run->attempt(*next, place, [&] { kept(next->items); });
+      run->attempt(*next, place, [&] { kept(next->cargo); });
       pass_on(next, exit);
     };
     exit.reserve_wait();
@@ -97,7 +98,7 @@ void graph::add_waiting(stage body, std::function<bool()> may_wait) {
   append(*end_, run_->make_node<asynchronous_node>(tbb::flow::serial, begin));
 }
 
-void graph::add_asynchronous(std::function<void(payload&, completion)> begin) {
+void graph::add_asynchronous(std::function<void(parcel&, completion)> begin) {
   restore_order(*run_, *end_);
   const auto step = [run = run_, &kept = run_->keep<decltype(begin)>(std::move(begin))](batch* next,
                                                                                         gateway& exit) {
@@ -108,7 +109,7 @@ void graph::add_asynchronous(std::function<void(payload&, completion)> begin) {
     };
     exit.reserve_wait();
     batch untimed;  // once begun, `next` belongs to other threads
-    if (!run->attempt(untimed, [&] { kept(next->items, done); })) pass_on(next, exit);
+    if (!run->attempt(untimed, [&] { kept(next->cargo, done); })) pass_on(next, exit);
   };
   append(*end_, run_->make_node<asynchronous_node>(tbb::flow::serial, step));
 }
@@ -142,7 +143,7 @@ void graph::add_branches(std::size_t count, function_ref<void(graph&)> add_branc
 }
 
 void graph::add_loop(function_ref<void(graph&)> add_body,
-                     std::function<bool(payload&, payload&)> is_finished) {
+                     std::function<bool(parcel&, payload&)> is_finished) {
   step_node& top = make_numberer(*run_);
   restore_order(*run_, *end_);
   make_edge(*end_->sender, run_->make_node<router_node>(tbb::flow::serial, [&top](batch* next) {
@@ -159,7 +160,7 @@ void graph::add_loop(function_ref<void(graph&)> add_body,
   make_edge(*end.sender,
             run_->make_node<router_node>(tbb::flow::serial, [run = run_, &kept, &top, &exit](batch* next) {
               bool finished = true;
-              run->attempt(*next, [&] { finished = kept(next->items, next->outer.back().notes); });
+              run->attempt(*next, [&] { finished = kept(next->cargo, next->outer.back().notes); });
               if (finished) {
                 leave(*next);
                 exit.try_put(next);
@@ -169,5 +170,50 @@ void graph::add_loop(function_ref<void(graph&)> add_body,
             }));
   *end_ = {&exit, false};
 }
+
+void graph::add_lanes(std::size_t count, std::function<std::vector<std::size_t>(parcel&)> deal,
+                      std::function<void(const parcel&, std::size_t)> work, stage gather) {
+  auto& exit = run_->make_node<junction>();
+  const auto leave_lane = [&exit](batch* done) {
+    if (--done->holders == 0) exit.try_put(done);
+  };
+  auto& kept_work = run_->keep<decltype(work)>(std::move(work));
+  auto& timing = run_->keep<std::mutex>();
+  auto& lanes = run_->keep<std::vector<router_node*>>();
+  for (std::size_t lane = 0; lane < count; ++lane) {
+    lanes.push_back(
+        &run_->make_node<router_node>(tbb::flow::serial, [=, run = run_, &kept_work, &timing](batch* next) {
+          batch own;  // several lanes have `next` at once
+          run->attempt(own, [&] { kept_work(next->cargo, lane); });
+          {
+            const std::scoped_lock lock(timing);
+            next->seconds += own.seconds;
+          }
+          leave_lane(next);
+        }));
+  }
+  restore_order(*run_, *end_);
+  const auto enter_lanes = [=, run = run_, &kept = run_->keep<decltype(deal)>(std::move(deal)),
+                            &lanes](batch* next) {
+    std::vector<std::size_t> used;
+    run->attempt(*next, [&] { used = kept(next->cargo); });
+    next->holders = used.size() + 1;
+    for (const std::size_t lane : used) lanes[lane]->try_put(next);
+    leave_lane(next);
+  };
+  make_edge(*end_->sender, run_->make_node<router_node>(tbb::flow::serial, enter_lanes));
+  *end_ = {&exit, false};
+  add_parallel(tbb::flow::unlimited, std::move(gather));
+}
+
+void graph::add_drawing() {
+  restore_order(*run_, *end_);
+  auto& results = run_->keep<result_feeder>(*run_);
+  make_edge(*end_->sender, run_->make_node<router_node>(tbb::flow::serial,
+                                                        [&results](batch* next) { results.accept(*next); }));
+  *end_ = results.outlet();
+}
+
+void graph::accept_any_order() { append(*end_, make_numberer(*run_)); }
 
 }  // namespace yoke::detail

@@ -4,9 +4,9 @@
 #include <yoke/skeletons/stream/detail/run_scope.hpp>
 
 namespace yoke::detail {
-namespace {
 
-std::size_t thread_limit(const context& outer, const options& settings) {
+std::size_t threads_for(const options& settings) {
+  const context& outer = current_context();
   const bool is_serial = outer.in_worker || outer.is_sequential();
   if (is_serial) return 1;
   constexpr std::size_t most_that_tbb_allows = 256;  // or four a core, if that is more
@@ -14,15 +14,14 @@ std::size_t thread_limit(const context& outer, const options& settings) {
                                : std::min(settings.threads, std::max(most_that_tbb_allows, 4 * core_count()));
 }
 
-}  // namespace
-
 run_scope::run_scope(const options& settings, std::size_t width)
     : context_(current_context()),
       max_in_flight_(settings.max_in_flight),
+      team_size_(std::min(threads_for(settings), width)),
       from_outer_run_(context_.stop, forward_stop{this}),
       from_user_(settings.stop, forward_stop{this}) {
-  context_.threads = thread_limit(context_, settings);
-  context_.helpers = context_.threads > 1 ? &team_.emplace(std::min(context_.threads, width)) : nullptr;
+  context_.threads = threads_for(settings);  // its own context is installed, but is still a copy
+  context_.helpers = context_.threads > 1 ? &team_.emplace(team_size_) : nullptr;
   context_.off_team = false;
   context_.stop = stop_.get_token();
 }

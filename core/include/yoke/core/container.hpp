@@ -77,8 +77,13 @@ class container : public elements<T, Rank> {
     return *this;
   }
 
+  /// Takes the source's elements, and keeps its own distribution if they have none. Guards, slices and
+  /// expressions stay with the elements that they had.
   container& operator=(container&& source) noexcept {
-    swap(source);
+    container taken(std::move(source));
+    if (taken.region().data->layout().devices().empty())
+      taken.region().data->set_layout(this->region().data->layout());
+    swap(taken);
     return *this;
   }
 
@@ -86,12 +91,12 @@ class container : public elements<T, Rank> {
   void resize(std::size_t size)
     requires(Rank == 1)
   {
-    this->own_region().replace_with(this->region().resized({size, 1}));
+    this->own_region().resize({size, 1});
   }
   void resize(std::size_t rows, std::size_t columns)
     requires(Rank == 2)
   {
-    this->own_region().replace_with(this->region().resized({rows, columns}));
+    this->own_region().resize({rows, columns});
   }
 
   /// Copies nothing. Guards, slices and expressions stay with their elements.

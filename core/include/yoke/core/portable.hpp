@@ -118,7 +118,7 @@ std::vector<std::string> check_portable(const F& function) {
       ::yoke::detail::this_source_file, #name, __VA_ARGS__);                                         \
   static_assert(!::yoke::detail::is_dialects_name(#name),                                            \
                 "yoke: kernels have a function called " #name ": choose another name");              \
-  static_assert(sizeof(::yoke::detail::name_claim<#name, __COUNTER__>) != 0)
+  static_assert(sizeof(::yoke::detail::name_claim<::yoke::detail::hash_of(#name), __COUNTER__>) != 0)
 
 /// A function object for every processor: `YOKE_FN((float x) { return 2 * x; })`. It captures nothing.
 #define YOKE_FN(...) YOKE_DETAIL_FUNCTION(#__VA_ARGS__, __VA_ARGS__)

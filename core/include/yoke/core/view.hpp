@@ -112,7 +112,8 @@ concept writable_elements = requires(E& target) {
 };
 
 /// Elements that belong to something else. A copy of a view is the same elements, and assigning to one writes
-/// them; that throws `argument_error` unless the shapes are equal.
+/// them; that throws `argument_error` unless the shapes are equal. So `std::swap` of two views is not an
+/// exchange.
 template <class T, std::size_t Rank>
 class view : public elements<T, Rank> {
  public:

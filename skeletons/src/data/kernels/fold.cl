@@ -1,4 +1,4 @@
-// A group folds one block of elements to its total.
+// A group folds one block of elements to its total; a work-item does if blocks are short.
 
 YOKE_FUNCTION yoke_value yoke_fold_packed(uint64_t start YOKE_PARAMETERS) {
   yoke_value values[yoke_width];
@@ -8,14 +8,17 @@ YOKE_FUNCTION yoke_value yoke_fold_packed(uint64_t start YOKE_PARAMETERS) {
   return values[0];
 }
 
+YOKE_FUNCTION yoke_value yoke_fold_plainly(uint64_t start, uint64_t end YOKE_PARAMETERS) {
+  yoke_value total = yoke_value_at(start YOKE_ARGUMENTS);
+#pragma unroll 1
+  for (uint64_t at = start + 1; at < end; ++at) total = YOKE_COMBINE(total, yoke_value_at(at YOKE_ARGUMENTS));
+  return total;
+}
+
 // The `yoke_width` elements from `start` on, or those before `end`, of which there is at least one.
 YOKE_FUNCTION yoke_value yoke_fold_own(uint64_t start, uint64_t end, int is_aligned YOKE_PARAMETERS) {
   if (is_aligned && start + yoke_width <= end) return yoke_fold_packed(start YOKE_ARGUMENTS);
-  yoke_value total = yoke_value_at(start YOKE_ARGUMENTS);
-#pragma unroll 1
-  for (uint64_t at = start + 1; at < min(start + yoke_width, end); ++at)
-    total = YOKE_COMBINE(total, yoke_value_at(at YOKE_ARGUMENTS));
-  return total;
+  return yoke_fold_plainly(start, min(start + yoke_width, end) YOKE_ARGUMENTS);
 }
 
 // The same for every tile up to `end`, with four loads in flight. Only for an operation that commutes.
@@ -36,6 +39,12 @@ YOKE_FUNCTION yoke_value yoke_fold_strided(uint64_t at, uint64_t end, uint64_t t
 YOKE_KERNEL void yoke_fold(uint64_t first, uint64_t count, int is_aligned, uint64_t block,
                            YOKE_GLOBAL yoke_value* totals YOKE_PARAMETERS) {
   YOKE_SHARED yoke_value partials[yoke_group_size];
+  if (block <= yoke_short_block) {
+    const uint64_t from = first + global_id() * block;
+    if (from < first + count)
+      totals[global_id()] = yoke_fold_plainly(from, min(from + block, first + count) YOKE_ARGUMENTS);
+    return;
+  }
   const uint64_t begin = first + group_id() * block;
   const uint64_t end = min(begin + block, first + count);
   const uint64_t tile = (uint64_t)group_size() * yoke_width;

@@ -41,10 +41,10 @@ YOKE_FUNCTION void yoke_do_rim(int64_t row, int64_t column, int64_t rows, int64_
   yoke_value window[(2 * yoke_above + 1) * yoke_stride];
 #pragma unroll 1
   for (int r = 0; r <= 2 * yoke_above; ++r) {
-    const int64_t down = index_within_edges(row - yoke_above + r, rows, yoke_edge);
+    const int64_t down = yoke_index_within_edges(row - yoke_above + r, rows, yoke_edge);
     YOKE_OVER_WINDOW
     for (int c = 0; c <= 2 * yoke_aside; ++c) {
-      const int64_t across = index_within_edges(column - yoke_aside + c, columns, yoke_edge);
+      const int64_t across = yoke_index_within_edges(column - yoke_aside + c, columns, yoke_edge);
       window[r * yoke_stride + c] =
           down < 0 || across < 0 ? YOKE_OUTSIDE : yoke_value_at(down * columns + across YOKE_ARGUMENTS);
     }

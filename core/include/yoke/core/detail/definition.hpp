@@ -105,18 +105,18 @@ consteval bool is_dialects_name(std::string_view name) {
   return std::ranges::find(taken, name) != taken.end();
 }
 
-template <std::size_t Size>
-struct fixed_name {
-  // NOLINTNEXTLINE(google-explicit-constructor, modernize-avoid-c-arrays): made from a string literal
-  constexpr fixed_name(const char (&text)[Size]) { std::copy_n(text, Size, letters.begin()); }
-  std::array<char, Size> letters{};
-};
+/// FNV-1a. It stands for the name as a template argument, since nvcc cannot take a string there.
+constexpr std::uint64_t hash_of(std::string_view name) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
+  return hash;
+}
 
-template <fixed_name>
+template <std::uint64_t>
 struct name_tag {};
 
 /// Devices have no namespaces, so a second claim to a name redefines this friend and does not compile.
-template <fixed_name Name, int Use>
+template <std::uint64_t Name, int Use>
 struct name_claim {
   friend void portable_name_is_defined_twice(name_tag<Name> /*name*/) {}
 };

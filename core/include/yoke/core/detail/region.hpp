@@ -52,6 +52,7 @@ struct region {
 
   /// Throws `argument_error` if a guard holds the elements that would be let go.
   void replace_with(region next);
+  void resize(extent wanted);
 
   void distribute(const distribution& layout) const;
 };

@@ -21,6 +21,11 @@ namespace yoke::detail {
 
 enum class access : std::uint8_t { read, update, overwrite };
 
+struct write_watch {
+  index_range range;
+  std::atomic<bool> was_written = false;
+};
+
 /// Ranges count elements. Any thread may call it; callers that write have their range to themselves.
 ///
 /// A device's copy has room for every element, so an index means the same everywhere, but holds only the
@@ -55,9 +60,8 @@ class storage : immovable {
   /// Copies elements from another storage to the index `to` on, each on a processor where it is current.
   void copy_from(storage& source, index_range from, std::uint64_t to);
 
-  /// A number that grows with each write, and whether any write after such a reading touched `range`.
-  [[nodiscard]] std::uint64_t stamp() const;
-  [[nodiscard]] bool was_written_since(std::uint64_t stamp, index_range range) const;
+  /// A watch that any write to `range` from now on sets off.
+  [[nodiscard]] std::shared_ptr<const write_watch> watch(index_range range);
 
   /// Throws `argument_error`, which begins with `operation`, if a guard forbids that access.
   void check_guards(std::string_view operation, index_range range, access wanted) const;
@@ -71,11 +75,6 @@ class storage : immovable {
   struct device_copy {
     allocation memory;
     range_set current;
-  };
-
-  struct write_record {
-    index_range range;
-    std::uint64_t stamp = 0;
   };
 
   struct guard_record {
@@ -99,8 +98,7 @@ class storage : immovable {
   std::unique_ptr<void, decltype(&std::free)> owned_{nullptr, std::free};
   range_set current_on_host_;
   std::list<device_copy> copies_;
-  std::vector<write_record> writes_;
-  std::uint64_t stamp_ = 0;
+  std::vector<std::weak_ptr<write_watch>> watches_;
   std::vector<guard_record> guards_;
   distribution layout_;
 };

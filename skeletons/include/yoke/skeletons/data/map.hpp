@@ -103,8 +103,8 @@ template <class E>
 
 /// Numbers by element on one side at least, and on the other perhaps a single number.
 template <class A, class B>
-concept arithmetic_operands = (data_source<A> || data_source<B>) && (data_source<A> || detail::scalar<A>) &&
-                              (data_source<B> || detail::scalar<B>);
+concept arithmetic_operands = (data_source<A> || data_source<B>) && (data_source<A> || detail::number<A>) &&
+                              (data_source<B> || detail::number<B>);
 
 /// The arithmetic operators go by element, with C++'s conversions, and give expressions.
 template <class A, class B>
@@ -141,5 +141,19 @@ template <data_source A>
 [[nodiscard]] auto operator-(const A& a) {
   return yoke::map(detail::negate(), a);
 }
+
+/// `target = target + b`, and so on, for a container or a view.
+#define YOKE_DETAIL_COMPOUND(op)                            \
+  template <writable_elements A, class B>                   \
+    requires arithmetic_operands<std::remove_cvref_t<A>, B> \
+  A operator op##=(A&& target, const B& b) {                \
+    target = target op b;                                   \
+    return std::forward<A>(target);                         \
+  }
+YOKE_DETAIL_COMPOUND(+)
+YOKE_DETAIL_COMPOUND(-)
+YOKE_DETAIL_COMPOUND(*)
+YOKE_DETAIL_COMPOUND(/)
+#undef YOKE_DETAIL_COMPOUND
 
 }  // namespace yoke

@@ -13,7 +13,7 @@ namespace yoke {
 
 /// `f(p, extra...)` for each element, where `p` is a `neighbours<T>` of `source` that reaches `reach`, and
 /// `extra` are operands as for `map`. Assign the result to a container, which may be the source. The radius
-/// may exceed the data; throws `argument_error` if its window has over 16,384 elements.
+/// may exceed the data; throws `argument_error` if its window has over 16,384 elements or 128 KiB.
 template <std::copy_constructible F, data_source Source, class Edge, class... Extra>
 [[nodiscard]] auto map_overlap(F f, const Source& source, radius reach, const edge::rule<Edge>& beyond,
                                const Extra&... extra) {

@@ -5,10 +5,11 @@
 #include <string_view>
 #include <type_traits>
 
-#include <yoke/core/detail/definition.hpp>
-
 namespace yoke {
 namespace detail {
+
+template <class T>
+concept number = std::is_arithmetic_v<T>;
 
 // Both operands are first converted to the result's type, so mixed types mean the same on every device.
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -16,7 +17,7 @@ namespace detail {
   struct name {                                                               \
     static constexpr std::string_view device_pattern = pattern;               \
     static constexpr bool commutes = commutative;                             \
-    template <scalar A, scalar B>                                             \
+    template <number A, number B>                                             \
     constexpr auto operator()(A left, B right) const noexcept {               \
       const auto a = static_cast<result>(left);                               \
       const auto b = static_cast<result>(right);                              \
@@ -44,7 +45,7 @@ YOKE_DETAIL_OPERATION(greater, YOKE_DETAIL_COMMON, "max({}, {})", true, a < b ? 
 struct negate {
   static constexpr std::string_view device_pattern = "(-{})";
 
-  template <scalar A>
+  template <number A>
   constexpr auto operator()(A value) const noexcept {
     return -value;
   }

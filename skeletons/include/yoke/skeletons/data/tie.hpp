@@ -1,6 +1,7 @@
 // `tie`: the fields of a map's results into several containers, in one pass.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <span>
@@ -8,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <yoke/core/error.hpp>
 #include <yoke/skeletons/data/map.hpp>
 
 namespace yoke {
@@ -89,6 +91,10 @@ class tied {
     requires(Node::rank == Rank)
   tied& operator=(const expression<Node>& source) {
     const auto assign = [&](container<T, Rank>&... targets) {
+      std::array<const storage*, sizeof...(T)> all{targets.region().data.get()...};
+      std::ranges::sort(all);
+      if (std::ranges::adjacent_find(all) != all.end())
+        throw argument_error("tie: one container is given twice");
       const operand_list inputs = operands_of(source);
       const auto place_for = [&](const region& target) {
         target.data->check_guards("tie", target.range(), access::overwrite);

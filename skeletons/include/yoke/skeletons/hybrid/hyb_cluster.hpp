@@ -64,7 +64,22 @@ class hybrid_cluster : public hybrid_settings<hybrid_cluster<Sides, Cut, Join, S
   }
 
   template <class In>
-  [[nodiscard]] auto worker() const {
+  [[nodiscard]] auto worker(const detail::oversight& outer) const {
+    return detail::make_worker<In>(start<In>(), this->within(outer));
+  }
+
+  template <class In>
+  void add_to(detail::graph& stages, const detail::oversight& outer) const {
+    auto step = start<In>();
+    const auto has_gpu = [crew = step.workers()] { return crew->has_gpu(); };
+    stages.add_waiting([one = detail::make_worker<In>(std::move(step), this->within(outer))](
+                           detail::parcel& batch) mutable { detail::transform_batch<In>(one, batch); },
+                       has_gpu);
+  }
+
+ private:
+  template <class In>
+  [[nodiscard]] detail::cluster_worker<In, Sides, Cut, Join> start() const {
     detail::cluster_worker<In, Sides, Cut, Join> made(sides_, this->rules_, cut_, join_);
     if constexpr (!std::is_void_v<Sample>) {
       static_assert(std::convertible_to<const Sample&, In>,
@@ -74,27 +89,19 @@ class hybrid_cluster : public hybrid_settings<hybrid_cluster<Sides, Cut, Join, S
     return made;
   }
 
-  template <class In>
-  void add_to(detail::graph& stages) const {
-    auto one = worker<In>();
-    const auto has_gpu = [crew = one.workers()] { return crew->has_gpu(); };
-    stages.add_waiting(
-        [one = std::move(one)](detail::payload& items) mutable { detail::transform_batch<In>(one, items); },
-        has_gpu);
-  }
-
- private:
   template <class, class, class, class>
   friend class hybrid_cluster;
 
   template <class NewCut, class NewJoin, class NewSample>
   [[nodiscard]] auto with(NewCut cut, NewJoin joined_by, std::shared_ptr<const NewSample> sample) const {
-    return hybrid_cluster<Sides, NewCut, NewJoin, NewSample>(sides_, this->rules_, std::move(cut),
-                                                             std::move(joined_by), std::move(sample));
+    hybrid_cluster<Sides, NewCut, NewJoin, NewSample> made(sides_, this->rules_, std::move(cut),
+                                                           std::move(joined_by), std::move(sample));
+    made.own_oversight = this->own_oversight;
+    return made;
   }
 
   [[nodiscard]] hybrid_cluster cut_once(detail::cut_rule cut) const {
-    return this->changed([&](detail::sharing& rules) {
+    return this->with_rules([&](detail::sharing& rules) {
       rules.how = detail::sharing::method::one_cut;
       rules.cut = cut;
     });

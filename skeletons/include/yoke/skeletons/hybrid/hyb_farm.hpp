@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -9,51 +10,86 @@
 
 #include <yoke/skeletons/hybrid/detail/sides.hpp>
 #include <yoke/skeletons/hybrid/hybrid_settings.hpp>
+#include <yoke/skeletons/stream/flat_map.hpp>
 
 namespace yoke {
+namespace detail {
+
+/// With sides that expand, its one result for an item is a vector of them all.
+template <class In, class Sides>
+using hybrid_farm_result =
+    std::conditional_t<Sides::traits.expands, typename running_sides<In, Sides>::part_yield,
+                       typename running_sides<In, Sides>::result>;
+
+template <class In, class Sides>
+struct hybrid_farm_worker : prompt_worker<hybrid_farm_result<In, Sides>> {
+  template <class Out>
+  void push(In item, const Out& out) {
+    std::optional<hybrid_farm_result<In, Sides>> done;
+    crew->run(1, [&](seat& where, index_range) {
+      move_into(done, crew->apply(where, std::move(item), out.position()));
+    });
+    if (done) out.take(*std::move(done));
+  }
+
+  void submit(parcel& batch, graph::completion done) const {
+    using each = hybrid_farm_result<In, Sides>;
+    auto& items = batch.items_as<In>();
+    auto results = std::make_shared<slots<each>>(items.size());
+    const auto position_of = [&batch](std::size_t i) { return batch.origin_of(i).position; };
+    const auto keep = [&all = *results](std::size_t i, auto own) { move_into(all[i], std::move(own)); };
+    crew->submit(items.size(), crew->each_of(items, position_of, keep),
+                 [&batch, results, done = std::move(done)](std::exception_ptr failure, double seconds) {
+                   try {
+                     harvest<each> crop;
+                     crop.reap(*results);
+                     crop.store(batch);
+                   } catch (...) {
+                     if (!failure) failure = std::current_exception();
+                   }
+                   results->clear();  // now, since the run may return as soon as it is told
+                   done(std::move(failure), seconds);
+                 });
+  }
+
+  std::shared_ptr<running_sides<In, Sides>> crew;
+};
+
+}  // namespace detail
 
 /// What `hyb_farm` returns.
 template <class Sides>
 class hybrid_farm : public hybrid_settings<hybrid_farm<Sides>> {
  public:
+  static constexpr detail::stream_traits traits = Sides::traits;
+
   explicit hybrid_farm(Sides both)
       : hybrid_settings<hybrid_farm>(both.default_rules()), sides_(std::move(both)) {}
 
   template <class In>
-  [[nodiscard]] auto worker() const {
-    return [crew = start<In>()](In&& item) {
-      std::optional<typename running<In>::result> result;
-      crew->run(
-          1, [&](detail::seat& where, index_range) { result.emplace(crew->apply(where, std::move(item))); });
-      return *std::move(result);  // NOLINT(bugprone-unchecked-optional-access): `run` throws unless it is set
-    };
+  [[nodiscard]] auto worker(const detail::oversight& outer) const {
+    if constexpr (traits.expands) {
+      return detail::worker_chain{
+          start<In>(outer), flat_map(std::identity()).worker<detail::hybrid_farm_result<In, Sides>>({})};
+    } else {
+      return start<In>(outer);
+    }
   }
 
   template <class In>
-  void add_to(detail::graph& stages) const {
-    stages.add_asynchronous([crew = start<In>()](detail::payload& batch, detail::graph::completion done) {
-      auto& items = batch.as<std::vector<In>>();
-      auto results = std::make_shared<detail::slots<typename running<In>::result>>(items.size());
-      crew->submit(items.size(), crew->each_of(items, *results),
-                   [&batch, results, done = std::move(done)](std::exception_ptr failure, double seconds) {
-                     try {
-                       if (!failure) batch = detail::payload::of(detail::take_all(*results));
-                     } catch (...) {
-                       failure = std::current_exception();
-                     }
-                     results->clear();  // now, since the run may return as soon as it is told
-                     done(std::move(failure), seconds);
-                   });
+  void add_to(detail::graph& stages, const detail::oversight& outer) const {
+    stages.add_asynchronous([one = start<In>(outer)](detail::parcel& batch, detail::graph::completion done) {
+      one.submit(batch, std::move(done));
     });
+    if constexpr (traits.expands)
+      flat_map(std::identity()).add_to<detail::hybrid_farm_result<In, Sides>>(stages, {});
   }
 
  private:
   template <class In>
-  using running = detail::running_sides<In, Sides>;
-
-  template <class In>
-  [[nodiscard]] std::shared_ptr<running<In>> start() const {
-    return std::make_shared<running<In>>(sides_, this->rules_);
+  [[nodiscard]] detail::hybrid_farm_worker<In, Sides> start(const detail::oversight& outer) const {
+    return {{},
+            std::make_shared<detail::running_sides<In, Sides>>(sides_, this->rules_, this->within(outer))};
   }
 
   Sides sides_;
@@ -63,7 +99,8 @@ class hybrid_farm : public hybrid_settings<hybrid_farm<Sides>> {
 /// keep the input's order. Both sides take the same item and return the same type.
 ///
 /// A CPU worker is one core with its own copy of `cpu`. A GPU worker has two threads, each with its own copy
-/// of `gpu` and its own stream, so that one item's copies overlap another's kernel.
+/// of `gpu` and its own stream, so that one item's copies overlap another's kernel. A `flat_map` in a side
+/// is drawn to its end on that processor, so all of one item's results are held at once.
 template <stage Cpu, stage Gpu>
 [[nodiscard]] auto hyb_farm(Cpu cpu, Gpu gpu) {
   return hybrid_farm(detail::make_sides(std::move(cpu), std::move(gpu)));

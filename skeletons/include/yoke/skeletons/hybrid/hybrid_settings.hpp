@@ -14,7 +14,7 @@
 namespace yoke {
 
 template <class Skeleton>
-class hybrid_settings : public detail::skeleton_base {
+class hybrid_settings : public skeleton_settings<Skeleton> {
  public:
   /// By itself, caps the cores and the GPUs that are used. With fixed shares, sets the number of workers of
   /// each kind, whatever the machine has; GPU workers are then dealt to the GPUs in turn. If the placement
@@ -22,27 +22,27 @@ class hybrid_settings : public detail::skeleton_base {
   /// on a side.
   [[nodiscard]] Skeleton workers(std::size_t cpu, std::size_t gpu) const {
     detail::check_worker_counts(cpu, gpu);
-    return changed([&](detail::sharing& rules) { rules.workers = {cpu, gpu}; });
+    return with_rules([&](detail::sharing& rules) { rules.workers = {cpu, gpu}; });
   }
 
   /// Fixed shares: items go to each CPU worker and then each GPU worker, in turn.
   [[nodiscard]] Skeleton round_robin() const {
-    return changed([](detail::sharing& rules) { rules.how = detail::sharing::method::round_robin; });
+    return with_rules([](detail::sharing& rules) { rules.how = detail::sharing::method::round_robin; });
   }
 
   /// Names the kernels that the GPU side launches. A GPU then compiles them before it takes any work, so that
   /// no part waits for the compiler. A GPU side that is an `offload` needs no such notice.
   template <std::same_as<kernel>... Kernels>
   [[nodiscard]] Skeleton uses(const Kernels&... kernels) const {
-    return changed([&](detail::sharing& rules) { (rules.kernels.push_back(kernels), ...); });
+    return with_rules([&](detail::sharing& rules) { (rules.kernels.push_back(kernels), ...); });
   }
 
   /// Enters every part in `usage`, which must outlive the skeleton's runs.
   [[nodiscard]] Skeleton record(profile& usage) const {
-    return changed([&](detail::sharing& rules) { rules.record = &usage; });
+    return with_rules([&](detail::sharing& rules) { rules.record = &usage; });
   }
 
-  [[nodiscard]] std::size_t width() const noexcept { return detail::any_width; }
+  [[nodiscard]] static std::size_t width() noexcept { return detail::any_width; }
 
  private:
   friend Skeleton;
@@ -50,10 +50,8 @@ class hybrid_settings : public detail::skeleton_base {
   explicit hybrid_settings(detail::sharing rules) : rules_(std::move(rules)) {}
 
   template <class Change>
-  [[nodiscard]] Skeleton changed(const Change& change) const {
-    Skeleton copy = static_cast<const Skeleton&>(*this);
-    change(copy.rules_);
-    return copy;
+  [[nodiscard]] Skeleton with_rules(const Change& change) const {
+    return this->changed([&](Skeleton& copy) { change(copy.rules_); });
   }
 
   detail::sharing rules_;

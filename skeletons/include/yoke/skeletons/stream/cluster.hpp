@@ -14,38 +14,39 @@ namespace yoke {
 namespace detail {
 
 template <class Inner, class Split, class Join>
-class cluster_skeleton : public skeleton_base {
+class cluster_skeleton : public serial_skeleton<cluster_skeleton<Inner, Split, Join>> {
+  static_assert(
+      !Inner::traits.gathers,
+      "yoke: a window or fold in a cluster would see only the parts that its worker happened to get: "
+      "combine the results in the join");
+
  public:
   cluster_skeleton(Inner inner, Split split, Join join)
       : inner_(std::move(inner)), split_(std::move(split)), join_(std::move(join)) {}
 
   template <class In>
-  [[nodiscard]] auto worker() const {
+  [[nodiscard]] auto worker(const oversight& outer) const {
     using part = part_of<Split, In>;
     using result = result_of<Inner, part>;
-    return
-        [workers = copies(inner_.template worker<part>()), split = split_, join = join_](In&& item) mutable {
-          auto parts = split_item<join_needs_item<Join, result>>(split, item);
-          slots<result> results(parts.size());
-          const std::stop_token& stop = current_context().stop;
-          parallel_ranges(parts.size(), [&](std::size_t first, std::size_t last) {
-            workers.with_one([&](auto& one) {
-              for (std::size_t i = first; i < last; ++i) {
-                throw_if_stopped(stop);
-                results[i].emplace(one(std::move(parts[i])));
-              }
-            });
-          });
-          return join_results(join, item, take_all(results));
-        };
+    auto step = [workers = copies(inner_.template worker<part>(oversight())), split = split_, join = join_](
+                    In& item, const auto& position) mutable {
+      auto parts = split_item<join_needs_item<Join, result>>(split, item);
+      std::vector<yield<result, Inner::traits.expands>> results(parts.size());
+      const std::stop_token& stop = current_context().stop;
+      parallel_ranges(parts.size(), [&](std::size_t first, std::size_t last) {
+        workers.with_one([&](auto& one) {
+          for (std::size_t i = first; i < last; ++i) {
+            throw_if_stopped(stop);
+            fill_yield(results[i], one, static_cast<part>(std::move(parts[i])), position());
+          }
+        });
+      });
+      return join_results(join, item, take_all(results));
+    };
+    return make_worker<In>(std::move(step), this->within(outer));
   }
 
-  template <class In>
-  void add_to(graph& stages) const {
-    add_worker<In>(stages, worker<In>());
-  }
-
-  [[nodiscard]] std::size_t width() const noexcept { return any_width; }
+  [[nodiscard]] static std::size_t width() noexcept { return any_width; }
 
  private:
   Inner inner_;
@@ -57,7 +58,7 @@ class cluster_skeleton : public skeleton_base {
 
 /// For one item at a time: `split` cuts it into a vector of parts, copies of `inner` run on them in parallel,
 /// and `join` gets a vector of their results, in order, also when there are none. If `join` takes two
-/// arguments, the first is the item. Parts may be views of the item.
+/// arguments, the first is the item. Parts may be views of the item, and each may have any number of results.
 template <stage Inner, std::copy_constructible Split, std::copy_constructible Join>
 [[nodiscard]] auto cluster(Inner inner, Split split, Join join) {
   return detail::cluster_skeleton(func(std::move(inner)), std::move(split), std::move(join));

@@ -3,51 +3,170 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
+#include <mutex>
 #include <utility>
 
+#include <yoke/core/detail/arithmetic.hpp>
+#include <yoke/core/detail/team.hpp>
 #include <yoke/core/error.hpp>
+#include <yoke/profiler/detail/clock.hpp>
 #include <yoke/skeletons/stream/detail/copies.hpp>
+#include <yoke/skeletons/stream/detail/expansion.hpp>
+#include <yoke/skeletons/stream/detail/keyed.hpp>
 #include <yoke/skeletons/stream/func.hpp>
 
 namespace yoke {
 namespace detail {
 
-template <class Inner>
-class farm_skeleton : public skeleton_base {
+/// As `transform_batch`. But a batch was sized by earlier items, so if its own turn out far costlier, the
+/// rest is shared with any idle thread.
+template <class In, class Worker>
+void share_batch(copies<Worker>& workers, parcel& batch) {
+  constexpr double seconds_before_sharing = 2e-3;
+  constexpr std::size_t looks_at_the_clock = 32;
+  using crop_type = harvest<typename Worker::result>;
+  const std::size_t size = batch.items_as<In>().size();
+  crop_type crop;
+  crop.results.reserve(size);
+
+  index_range own;
+  workers.with_one([&](Worker& one) {
+    const double until = seconds_now() + seconds_before_sharing;
+    do {
+      own = {own.last, std::min(own.last + divide_up(size, looks_at_the_clock), size)};
+      crop.template reap<In>(one, batch, own);
+    } while (own.last != size && seconds_now() < until);
+  });
+
+  if (own.last != size) {
+    std::mutex mutex;
+    std::map<std::size_t, crop_type> parts;
+    parallel_ranges(size - own.last, [&](std::size_t first, std::size_t last) {
+      crop_type part;
+      workers.with_one(
+          [&](Worker& one) { part.template reap<In>(one, batch, {own.last + first, own.last + last}); });
+      const std::scoped_lock lock(mutex);
+      parts.emplace(first, std::move(part));
+    });
+    for (auto& [first, part] : parts) crop.append(part);
+  }
+  crop.store(batch);
+}
+
+template <class Inner, class KeyOf>
+class keyed_farm : public skeleton_settings<keyed_farm<Inner, KeyOf>> {
  public:
+  static constexpr stream_traits traits = Inner::traits;
+
+  keyed_farm(std::size_t workers, Inner inner, KeyOf key_of)
+      : workers_(workers), inner_(std::move(inner)), key_of_(std::move(key_of)) {}
+
+  /// It changes nothing, since each key's results must stay in order.
+  [[nodiscard]] keyed_farm unordered() const { return *this; }
+
+  template <class In>
+  [[nodiscard]] keyed_worker<In, KeyOf, worker_of<Inner, In>> worker(const oversight& outer) const {
+    return {key_of_, inner_.template worker<In>(this->within(outer)), this->within(outer)};
+  }
+
+  // A key whose results are still being drawn would hold up its lane, so keys that expand take turns.
+  template <class In>
+  void add_to(graph& stages, const oversight& outer) const {
+    if constexpr (traits.expands) {
+      add_expanding<In>(stages, worker<In>(outer), 1);
+      stages.add_drawing();
+    } else {
+      add_keyed<In>(stages, worker<In>(outer), std::min(workers_, 2 * current_context().threads));
+    }
+  }
+
+  [[nodiscard]] std::size_t width() const noexcept {
+    return std::min(workers_ * inner_.width() + 1, any_width);
+  }
+
+ private:
+  std::size_t workers_;
+  Inner inner_;
+  KeyOf key_of_;
+};
+
+template <class Inner>
+class farm_skeleton : public skeleton_settings<farm_skeleton<Inner>> {
+ public:
+  static constexpr stream_traits traits = Inner::traits;
+
   farm_skeleton(std::size_t workers, Inner inner)
       : workers_(std::min(workers, any_width)), inner_(std::move(inner)) {}
 
-  template <class In>
-  [[nodiscard]] auto worker() const {
-    return inner_.template worker<In>();
+  /// Results go on as they are ready, so a slow item holds up only those in its own batch.
+  [[nodiscard]] farm_skeleton unordered() const {
+    return this->changed([](farm_skeleton& copy) { copy.is_ordered_ = false; });
   }
 
-  // With a worker for every thread, each takes its items through the whole of `inner` on one core. With
-  // fewer, threads would be left idle, so each worker gets stages of its own.
+  /// Each value of `key_of(item)` gets its own copy of the stage, which sees that key's items in order and
+  /// lasts until the run ends. So the stage may keep state, or be a `window` or a `fold`. Results keep the
+  /// input's order, and those of folds come in the order of their keys' first items.
+  template <std::copy_constructible KeyOf>
+  [[nodiscard]] keyed_farm<Inner, KeyOf> by_key(KeyOf key_of) const {
+    keyed_farm<Inner, KeyOf> keyed(workers_, inner_, std::move(key_of));
+    keyed.own_oversight = this->own_oversight;
+    return keyed;
+  }
+
   template <class In>
-  void add_to(graph& stages) const {
-    if constexpr (!is_func<Inner>) {
-      if (workers_ < current_context().threads) {
-        return stages.add_branches(workers_, [&](graph& branch) { inner_.template add_to<In>(branch); });
-      }
+  [[nodiscard]] auto worker(const oversight& outer) const {
+    static_assert(
+        !traits.gathers,
+        "yoke: a window or fold in a farm would see only the items that its worker happened to get: "
+        "add .by_key(key), or put it after the farm");
+    return inner_.template worker<In>(this->within(outer));
+  }
+
+  template <class In>
+  void add_to(graph& stages, const oversight& outer) const {
+    if constexpr (traits.expands) {
+      add_expanding<In>(stages, worker<In>(outer), workers_);
+    } else {
+      add_workers<In>(stages, outer);
     }
-    stages.add_parallel(workers_, [workers = copies(worker<In>())](payload& items) mutable {
-      workers.with_one([&](auto& one) { transform_batch<In>(one, items); });
-    });
+    if (!is_ordered_) stages.accept_any_order();
+    if (traits.expands) stages.add_drawing();
   }
 
   [[nodiscard]] std::size_t width() const noexcept { return std::min(workers_ * inner_.width(), any_width); }
 
  private:
+  // With a worker for every thread, each takes its items through the whole of `inner` on one core. With
+  // fewer, threads would be left idle, so each worker gets stages of its own.
+  template <class In>
+  void add_workers(graph& stages, const oversight& outer) const {
+    const bool has_every_thread = workers_ >= current_context().threads;
+    if (!has_every_thread && inner_.width() > 1) {
+      stages.add_branches(workers_,
+                          [&](graph& branch) { inner_.template add_to<In>(branch, this->within(outer)); });
+      return;
+    }
+    stages.add_parallel(workers_,
+                        [workers = copies(worker<In>(outer)), has_every_thread](parcel& batch) mutable {
+                          if (has_every_thread) {
+                            share_batch<In>(workers, batch);
+                          } else {
+                            workers.with_one([&](auto& one) { transform_batch<In>(one, batch); });
+                          }
+                        });
+  }
+
   std::size_t workers_;
   Inner inner_;
+  bool is_ordered_ = true;
 };
 
 }  // namespace detail
 
 /// Up to `workers` workers, each with its own copy of `inner`, take items as they come. Results keep the
-/// input's order. Throws `argument_error` for no workers.
+/// input's order. It also has the settings `unordered()` and `by_key(key_of)`. Throws `argument_error` for no
+/// workers.
 template <stage Inner>
 [[nodiscard]] auto farm(std::size_t workers, Inner inner) {
   if (workers == 0) throw argument_error("farm: there must be at least one worker");

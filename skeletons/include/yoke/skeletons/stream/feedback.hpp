@@ -1,10 +1,10 @@
 // `feedback`: a stage applied again and again.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <functional>
-#include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -14,66 +14,104 @@
 namespace yoke {
 namespace detail {
 
-/// What is known of a batch while some of its items still go round a loop.
+/// Whether an item goes round again; nothing if it is dropped.
+template <class Again, class Item, class Position>
+std::optional<bool> goes_again(Again& again, const Item& item, const oversight& watch,
+                               const Position& position) {
+  static_assert(
+      std::predicate<Again&, const Item&>,
+      "yoke: a feedback's `again` takes the result, by value or const reference, and returns a bool");
+  return watch.attempt(position, [&] { return static_cast<bool>(std::invoke(again, item)); });
+}
+
+/// The items of a batch that are finished, while others still go round a loop.
 template <class Item>
 class loop_notes {
  public:
-  explicit loop_notes(std::size_t items) : finished_(items), places_(items) {
-    std::iota(places_.begin(), places_.end(), std::size_t{0});
-  }
-
   /// Sets aside the items that are finished. Once all are, puts them back in order and returns true.
   template <class Again>
-  bool sift(std::vector<Item>& items, Again& again) {
-    std::vector<Item> going_round;
+  bool sift(parcel& batch, Again& again, const oversight& watch) {
+    std::vector<Item> items = std::exchange(batch.items_as<Item>(), {});
+    std::vector<origin> origins;
     for (std::size_t i = 0; i < items.size(); ++i) {
-      if (std::invoke(again, std::as_const(items)[i])) {
-        places_[going_round.size()] = places_[i];
-        going_round.push_back(std::move(items[i]));
+      const origin own = batch.origin_of(i);
+      const std::optional<bool> verdict =
+          goes_again(again, std::as_const(items)[i], watch, [&] { return own.position; });
+      if (!verdict) continue;
+      if (*verdict) {
+        batch.items_as<Item>().push_back(std::move(items[i]));
+        origins.push_back(own);
       } else {
-        finished_[places_[i]].emplace(std::move(items[i]));
+        order_.emplace_back(own, finished_.size());
+        finished_.push_back(std::move(items[i]));
       }
     }
-    const bool all_finished = going_round.empty();
-    items = all_finished ? take_all(finished_) : std::move(going_round);
-    return all_finished;
+    batch.origins = std::move(origins);
+    if (!batch.origins.empty()) return false;
+
+    std::ranges::sort(order_, {}, [](const auto& each) { return each.first.rank; });
+    for (const auto& [own, index] : order_) {
+      batch.items_as<Item>().push_back(std::move(finished_[index]));
+      batch.origins.push_back(own);
+    }
+    return true;
   }
 
  private:
-  slots<Item> finished_;
-  std::vector<std::size_t> places_;  // of the items that go round, in the batch as it came in
+  std::vector<Item> finished_;
+  std::vector<std::pair<origin, std::size_t>> order_;  // with each one's index in `finished_`
+};
+
+template <class In, class Inner, class Again>
+struct feedback_worker : prompt_worker<In> {
+  static_assert(std::same_as<typename Inner::result, In>,
+                "yoke: the stage in a feedback takes its own result, so it must return the type of its item");
+
+  template <class Out>
+  void push(In item, const Out& out) {
+    for (std::optional<In> latest(std::in_place, std::move(item));;) {
+      In given = *std::move(latest);
+      latest.reset();
+      fill_yield(latest, inner, std::move(given), out.position());
+      if (!latest) return;
+      const std::optional<bool> verdict = goes_again(again, *latest, watch, out.position);
+      if (verdict == false) out.take(*std::move(latest));
+      if (verdict != true) return;
+      throw_if_stopped(current_context().stop);
+    }
+  }
+
+  Inner inner;
+  Again again;
+  oversight watch;
 };
 
 template <class Inner, class Again>
-class feedback_skeleton : public skeleton_base {
+class feedback_skeleton : public skeleton_settings<feedback_skeleton<Inner, Again>> {
+  static_assert(
+      !Inner::traits.gathers,
+      "yoke: a window or fold in a feedback would mix the rounds of different items as they happened "
+      "to come: put it after the feedback");
+  static_assert(!Inner::traits.expands,
+                "yoke: a flat_map in a feedback would give its results in no fixed order: put it before the "
+                "feedback, or keep the work that is left in the item");
+
  public:
+  static constexpr stream_traits traits = Inner::traits;
+
   feedback_skeleton(Inner inner, Again again) : inner_(std::move(inner)), again_(std::move(again)) {}
 
   template <class In>
-  [[nodiscard]] auto worker() const {
-    static_assert(
-        std::same_as<result_of<Inner, In>, In>,
-        "yoke: the stage in a feedback takes its own result, so it must return the type of its item");
-    static_assert(
-        std::predicate<Again&, const In&>,
-        "yoke: a feedback's `again` takes the result, by value or const reference, and returns a bool");
-    return [inner = inner_.template worker<In>(), again = again_](In&& item) mutable {
-      std::optional<In> result(inner(std::move(item)));
-      while (std::invoke(again, std::as_const(*result))) {
-        throw_if_stopped(current_context().stop);
-        result.emplace(inner(std::move(*result)));
-      }
-      return *std::move(result);
-    };
+  [[nodiscard]] feedback_worker<In, worker_of<Inner, In>, Again> worker(const oversight& outer) const {
+    return {{}, inner_.template worker<In>(this->within(outer)), again_, this->within(outer)};
   }
 
   template <class In>
-  void add_to(graph& stages) const {
-    stages.add_loop([&](graph& body) { inner_.template add_to<In>(body); },
-                    [again = again_](payload& batch, payload& notes) mutable {
-                      auto& items = batch.as<std::vector<In>>();
-                      if (notes.empty()) notes = payload::of(loop_notes<In>(items.size()));
-                      return notes.as<loop_notes<In>>().sift(items, again);
+  void add_to(graph& stages, const oversight& outer) const {
+    stages.add_loop([&](graph& body) { inner_.template add_to<In>(body, this->within(outer)); },
+                    [again = again_, watch = this->within(outer)](parcel& batch, payload& notes) mutable {
+                      if (notes.empty()) notes = payload::of(loop_notes<In>());
+                      return notes.as<loop_notes<In>>().sift(batch, again, watch);
                     });
   }
 

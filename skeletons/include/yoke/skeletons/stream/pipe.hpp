@@ -11,20 +11,22 @@ namespace yoke {
 namespace detail {
 
 template <class First, class Rest>
-class pipe_skeleton : public skeleton_base {
+class pipe_skeleton : public skeleton_settings<pipe_skeleton<First, Rest>> {
  public:
+  static constexpr stream_traits traits = First::traits | Rest::traits;
+
   pipe_skeleton(First first, Rest rest) : first_(std::move(first)), rest_(std::move(rest)) {}
 
   template <class In>
-  [[nodiscard]] auto worker() const {
-    return [first = first_.template worker<In>(), rest = rest_.template worker<result_of<First, In>>()](
-               In&& item) mutable { return rest(first(std::move(item))); };
+  [[nodiscard]] auto worker(const oversight& outer) const {
+    return worker_chain{first_.template worker<In>(this->within(outer)),
+                        rest_.template worker<result_of<First, In>>(this->within(outer))};
   }
 
   template <class In>
-  void add_to(graph& stages) const {
-    first_.template add_to<In>(stages);
-    rest_.template add_to<result_of<First, In>>(stages);
+  void add_to(graph& stages, const oversight& outer) const {
+    first_.template add_to<In>(stages, this->within(outer));
+    rest_.template add_to<result_of<First, In>>(stages, this->within(outer));
   }
 
   [[nodiscard]] std::size_t width() const noexcept {

@@ -7,12 +7,27 @@
 #include <utility>
 #include <vector>
 
+#include <yoke/skeletons/stream/detail/drive.hpp>
 #include <yoke/skeletons/stream/detail/reader.hpp>
-#include <yoke/skeletons/stream/detail/run_scope.hpp>
 #include <yoke/skeletons/stream/func.hpp>
 #include <yoke/skeletons/stream/options.hpp>
 
 namespace yoke {
+namespace detail {
+
+/// The next item may be long in coming, so the caller reads and the run goes on beside it, as a live stream.
+template <class Input, class Work, class Sink>
+void run_single_pass(const Work& work, Input& input, Sink& sink, const options& settings) {
+  inlet<std::ranges::range_value_t<Input>> items;
+  throw_if_stopped(settings.stop);
+  items.start(settings, run_width(work), [&](run_scope& scope) { drive_inlet(scope, work, sink, items); });
+  for (auto at = std::ranges::begin(input); at != std::ranges::end(input); ++at) {
+    if (!items.add(element_at<Input>(at), true) || !items.await_room()) break;
+  }
+  items.finish();
+}
+
+}  // namespace detail
 
 /// Takes every item of `input` through `work`, and gives the results to `sink`: one at a time, in input
 /// order, on any of the run's threads. Memory is bounded however long the input is.
@@ -25,33 +40,23 @@ template <stage Work, std::ranges::input_range Input, class Sink>
 void run(Work work, Input&& input, Sink&& sink,
          const options& settings = {}) {  // NOLINT(*-missing-std-forward)
   using item = std::ranges::range_value_t<Input>;
-  using result = detail::result_of<detail::skeleton_for<Work>, item>;
   const auto whole = func(std::move(work));
-
-  detail::run_scope scope(settings, whole.width() + 1);
-  const std::stop_token& stop = scope.place().stop;
-  detail::throw_if_stopped(stop);
-  detail::reader<Input> source(input);
-  const auto deliver = [&](result&& value) {
-    detail::throw_if_stopped(stop);
-    detail::call(sink, value);
-  };
-
-  if (scope.place().helpers == nullptr) {
-    auto worker = whole.template worker<item>();
-    while (source.has_more()) {
-      detail::throw_if_stopped(stop);
-      deliver(worker(source.take()));
-    }
-    return;
+  if constexpr (!std::ranges::forward_range<Input>) {
+    if (detail::threads_for(settings) > 1)
+      return detail::run_single_pass<Input>(whole, input, sink, settings);
   }
-  const auto add_stages = [&](detail::graph& stages) {
-    whole.template add_to<item>(stages);
-    stages.add_serial([&](detail::payload& results) {
-      for (auto&& value : results.as<std::vector<result>>()) deliver(std::move(value));
-    });
-  };
-  detail::run_graph(scope, [&](std::size_t& size) { return source.take_batch(size); }, add_stages);
+  detail::run_scope scope(settings, detail::run_width(whole));
+  detail::throw_if_stopped(scope.place().stop);
+  if constexpr (std::ranges::forward_range<Input>) {
+    if (scope.place().helpers != nullptr) {
+      detail::reader<Input> items(input);
+      return detail::drive_graph<item>(scope, whole, sink, items);
+    }
+  }
+  detail::drive_alone<item>(whole, sink, [&](const auto& push) {
+    for (auto at = std::ranges::begin(input); at != std::ranges::end(input); ++at)
+      push(detail::element_at<Input>(at));
+  });
 }
 
 /// The same, but returns the results in a `std::vector`, or nothing if the last stage returns `void`.
@@ -62,7 +67,7 @@ auto run(Work work, Input&& input, const options& settings = {}) {
     yoke::run(std::move(work), std::forward<Input>(input), [](result) {}, settings);
   } else {
     std::vector<result> results;
-    if constexpr (std::ranges::sized_range<Input>)
+    if constexpr (std::ranges::sized_range<Input> && detail::skeleton_for<Work>::traits.keeps_count())
       results.reserve(static_cast<std::size_t>(std::ranges::size(input)));
     const auto collect = [&](result&& value) { results.push_back(std::move(value)); };
     yoke::run(std::move(work), std::forward<Input>(input), collect, settings);

@@ -4,33 +4,90 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <string>
 #include <type_traits>
 #include <utility>
+
+#include <yoke/skeletons/stream/detail/oversight.hpp>
 
 namespace yoke {
 namespace detail {
 
-/// A skeleton derives from this and, for each item type `In`, gives its work in two forms:
+/// What a skeleton does to the number of items, which decides where it may be nested.
+struct stream_traits {
+  bool expands = false;  ///< It may give several results for an item.
+  bool gathers = false;  ///< It combines items, so it must see them all.
+  bool has_end = false;  ///< It gives a result when the input ends.
+  bool drops = false;    ///< It has a filter.
+
+  /// Whether there is likely to be one result for each item.
+  [[nodiscard]] constexpr bool keeps_count() const noexcept { return !expands && !gathers && !drops; }
+
+  friend constexpr stream_traits operator|(stream_traits a, stream_traits b) noexcept {
+    return {a.expands || b.expands, a.gathers || b.gathers, a.has_end || b.has_end, a.drops || b.drops};
+  }
+};
+
+/// A skeleton derives from this and, for each item type `In`, gives its work in two forms. Each takes the
+/// `oversight` of the skeleton around it.
 ///
-/// - `worker<In>()`: a callable from `In&&` to the result, in its first state, that does one item at a time
-/// on
-///   the calling thread. It is made in the context in which it will run, and can be copied before its first
-///   call.
-/// - `add_to<In>(graph&)`: the same work as flow graph stages.
+/// - `worker<In>(outer)`: a worker, as worker.hpp describes, in its first state.
+/// - `add_to<In>(graph&, outer)`: the same work as flow graph stages.
 ///
 /// Its `width()` is the most threads that those stages can keep busy.
-struct skeleton_base {};
+struct skeleton_base {
+  static constexpr stream_traits traits{};
+
+  [[nodiscard]] static std::size_t width() noexcept { return 1; }
+
+  oversight own_oversight;
+};
 
 /// The width of whatever can use every thread. Sums and products of widths are capped at it.
 constexpr std::size_t any_width = std::size_t{1} << 20;
 
 template <class Skeleton, class In>
-using worker_of = decltype(std::declval<const Skeleton&>().template worker<In>());
+using worker_of = decltype(std::declval<const Skeleton&>().template worker<In>(oversight()));
 
 template <class Skeleton, class In>
-using result_of = std::invoke_result_t<worker_of<Skeleton, In>&, In>;
+using result_of = typename worker_of<Skeleton, In>::result;
 
 }  // namespace detail
+
+/// The settings that every skeleton has. Each returns a changed copy, and holds for all that is nested in the
+/// skeleton and has no such setting of its own.
+template <class Skeleton>
+class skeleton_settings : public detail::skeleton_base {
+ public:
+  /// The name goes ahead of the message of any of Yoke's errors that is thrown inside. Other exceptions are
+  /// left as they are, and the log gives the name and the item's position.
+  [[nodiscard]] Skeleton named(std::string name) const {
+    return changed([&](Skeleton& copy) { copy.own_oversight.set_name(std::move(name)); });
+  }
+
+  /// When a stage throws, the item that it was given is dropped and the stream goes on. `handler` gets the
+  /// exception and the position, from 0, of the run's input item that led to it. Its calls never overlap, and
+  /// come in any order; what it throws stops the run. A cluster drops its whole item if a part fails.
+  template <std::invocable<std::exception_ptr, std::uint64_t> Handler>
+    requires std::copy_constructible<Handler>
+  [[nodiscard]] Skeleton on_error(Handler handler) const {
+    return changed([&](Skeleton& copy) { copy.own_oversight.set_handler(std::move(handler)); });
+  }
+
+ protected:
+  template <class Change>
+  [[nodiscard]] Skeleton changed(const Change& change) const {
+    Skeleton copy = static_cast<const Skeleton&>(*this);
+    change(copy);
+    return copy;
+  }
+
+  [[nodiscard]] detail::oversight within(const detail::oversight& outer) const {
+    return own_oversight.within(outer);
+  }
+};
 
 /// What `func`, `pipe`, `farm` and their kin return. A skeleton is a value: it can be copied and nested, and
 /// every run starts from its first state.
@@ -38,7 +95,8 @@ template <class S>
 concept skeleton = std::derived_from<S, detail::skeleton_base>;
 
 /// A skeleton, or a callable, which stands for `func` of it. Each worker and each run gets its own copy, so
-/// state that must be shared or cannot be copied goes behind a reference or a `std::shared_ptr`.
+/// state that must be shared goes behind a reference or a `std::shared_ptr`, and state that cannot be copied
+/// into `per_worker`.
 template <class S>
 concept stage = std::copy_constructible<S> && !std::is_arithmetic_v<S>;
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,8 +36,19 @@ void launch_fold(const built_kernel& built, const device_piece& piece, std::uint
 template <class Op, class Start, class Node>
 using accumulator = applied<Op, Start, typename Node::value_type>;
 
+template <class Function>
+constexpr bool takes_two_types = false;
+template <class Result, class A, class B>
+constexpr bool takes_two_types<std::function<Result(A, B)>> =
+    !std::same_as<std::remove_cvref_t<A>, std::remove_cvref_t<B>>;
+
 template <class Sum, class Op>
 constexpr Sum combine(const Op& op, const Sum& left, const Sum& right) {
+  if constexpr (requires { std::function(op); }) {
+    static_assert(!takes_two_types<decltype(std::function(op))>,
+                  "yoke: an operation also combines partial results, so both its parameters must have one "
+                  "type: map the elements to it first");
+  }
   return static_cast<Sum>(apply_function(op, left, right));
 }
 

@@ -116,8 +116,4 @@ inline const kernel* code_of(const built_kernel* built) noexcept {
   return built != nullptr ? &built->code : nullptr;
 }
 
-/// Whether a container of `T` can be written on a device.
-template <class T>
-constexpr bool is_device_type = scalar_node<T>::is_portable;
-
 }  // namespace yoke::detail

@@ -30,7 +30,7 @@ std::vector<cell<Sum>> column_totals(const Node& source, const Op& op) {
   const auto on_core = [&](index_range part, bool is_checked) {
     run_on_core(is_checked, [&](auto checked) {
       const auto value_at = source.template cursor<checked>();
-      for (position start{part.first, part.first / columns}; start.index < part.last;
+      for (position start{part.first, part.first / columns}; start.index != part.last;
            start = {start.index + columns, start.row + 1}) {
         cell<Sum>* const row = &totals[start.index / band * columns];
         const bool is_first = start.index % band == 0;

@@ -18,7 +18,7 @@ struct operand {
 
   role use = role::scalar;
   const region* array = nullptr;
-  std::uint64_t stamp = 0;  ///< The array's when the expression was built.
+  const write_watch* watch = nullptr;  ///< On an input, since its expression was built.
   argument scalar;
 };
 

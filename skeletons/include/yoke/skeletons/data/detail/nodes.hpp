@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <tuple>
@@ -27,6 +28,10 @@ constexpr position operator+(position start, std::uint64_t steps) noexcept {
   return {start.index + steps, start.row, start.column + steps};
 }
 
+/// Whether a device knows the type.
+template <class T>
+constexpr bool is_device_type = scalar<T> || requires { T::yoke_name; };
+
 struct node_base {
   static constexpr std::size_t leaves = 1;
   static constexpr bool is_portable = true;
@@ -37,17 +42,19 @@ struct node_base {
 template <class T, operand::role Use>
 class array_node : public node_base {
  public:
-  explicit array_node(const region& held) : region_(held), stamp_(held.data->stamp()) {}
+  static constexpr bool is_portable = is_device_type<T>;
+
+  explicit array_node(const region& held) : region_(held), watch_(held.data->watch(held.range())) {}
 
   [[nodiscard]] extent shape() const noexcept { return region_.shape; }
-  void collect(operand_list& all) const { all.push_back({Use, &region_, stamp_}); }
+  void collect(operand_list& all) const { all.push_back({Use, &region_, watch_.get()}); }
 
  protected:
   [[nodiscard]] const T* on_host() const { return host_elements<T>(region_); }
 
  private:
   region region_;
-  std::uint64_t stamp_;
+  std::shared_ptr<const write_watch> watch_;
 };
 
 template <class T, std::size_t Rank>
@@ -84,7 +91,7 @@ template <class T>
 struct scalar_node : node_base {
   using value_type = T;
   static constexpr std::size_t rank = 0;
-  static constexpr bool is_portable = scalar<T> || requires { T::yoke_name; };
+  static constexpr bool is_portable = is_device_type<T>;
 
   void collect(operand_list& all) const {
     if constexpr (is_portable) all.push_back({.scalar = describe(value)});
@@ -138,6 +145,9 @@ auto nodes_of(const Argument& given) {
     return std::tuple(index_node<&position::row, 2>{{}, given.size},
                       index_node<&position::column, 2>{{}, given.size});
   } else {
+    static_assert(
+        !requires { given.shape(); },
+        "yoke: a scan or a stencil cannot be fused into what follows it: eval() it first");
     static_assert(
         !std::ranges::range<Argument>,
         "yoke: to go by element, pass yoke::wrap(range); for random access, yoke::whole(yoke::wrap(range))");

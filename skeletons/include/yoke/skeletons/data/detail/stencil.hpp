@@ -23,8 +23,9 @@ struct stencil_plane {
   radius reach;
   int edge_mode = 0;
 
-  /// Throws `argument_error` for a window of over 16,384 elements, or a radius in rows on a vector.
-  stencil_plane(extent shape, std::size_t rank, radius wanted, int mode);
+  /// Throws `argument_error` for a window of over 16,384 elements or 128 KiB, or a radius in rows on a
+  /// vector.
+  stencil_plane(extent shape, std::size_t rank, radius wanted, int mode, std::size_t element_size);
 
   struct rectangle {
     index_range rows;
@@ -59,7 +60,7 @@ class stencil_of {
   stencil_of(F f, Node source, radius reach, int edge_mode, element outside, std::tuple<Extra...> extra)
       : f_(std::move(f)),
         source_(std::move(source)),
-        plane_(source_.shape(), rank, reach, edge_mode),
+        plane_(source_.shape(), rank, reach, edge_mode, sizeof(element)),
         outside_{{}, outside},
         extra_(std::move(extra)) {
     const auto compare = [&]<class Other>(const Other& other) {
@@ -115,9 +116,9 @@ class stencil_of {
   template <bool Checked, class Cursor>
   void fill_row(const Cursor value_at, std::int64_t wanted_row, std::int64_t first, std::int64_t last,
                 element* line) const {
-    const std::int64_t row = index_within_edges(wanted_row, plane_.rows, plane_.edge_mode);
+    const std::int64_t row = yoke_index_within_edges(wanted_row, plane_.rows, plane_.edge_mode);
     const auto beyond_edge = [&](std::int64_t wanted) {
-      const std::int64_t column = index_within_edges(wanted, plane_.columns, plane_.edge_mode);
+      const std::int64_t column = yoke_index_within_edges(wanted, plane_.columns, plane_.edge_mode);
       line[wanted - first] = row < 0 || column < 0 ? outside_.value : value_at(position_of(row, column));
     };
     const std::int64_t begin = row < 0 ? last : std::max<std::int64_t>(first, 0);

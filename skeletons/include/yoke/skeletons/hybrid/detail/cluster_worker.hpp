@@ -18,6 +18,9 @@ class cluster_worker {
       requires(Cut& cut, const In& item) { cut.size(item); },
       "yoke: hyb_cluster cuts a vector or an index_range; for other items, add .over(size_of) or "
       ".split(split)");
+  static_assert(Sides::traits.keeps_count(),
+                "yoke: a filter or flat_map in a hyb_cluster would get parts that are cut by timing: add "
+                ".split(split), or drop and add elements in the side's own vector");
 
   using part = decltype(Cut::part(std::declval<const In&>(), index_range()));
   using running = running_sides<part, Sides>;
@@ -30,17 +33,22 @@ class cluster_worker {
     }
   }
 
-  auto operator()(In&& item) {
+  template <class Position>
+  auto operator()(In& item, const Position& position) {
     part_results<typename running::result, Join> results(join_);
     crew_->run(cut_.size(item), [&](seat& where, index_range own) {
-      results.add(own, crew_->apply(where, Cut::part(item, own)));
+      auto done = crew_->apply(where, Cut::part(item, own), position());
+      if (!done)
+        throw argument_error(
+            "hyb_cluster: a side's on_error dropped a part; give the hyb_cluster the handler");
+      results.add(own, *std::move(done));
     });
     return join_results(join_, item, results.in_order());
   }
 
   void calibrate(const In& sample) {
     crew_->calibrate(cut_.size(sample),
-                     [&](seat& where, index_range own) { crew_->apply(where, Cut::part(sample, own)); });
+                     [&](seat& where, index_range own) { crew_->apply(where, Cut::part(sample, own), 0); });
   }
 
   [[nodiscard]] std::shared_ptr<const crew> workers() const noexcept { return crew_; }
@@ -61,10 +69,12 @@ class cluster_worker<In, Sides, cut_by_user<Split>, Join> {
   cluster_worker(const Sides& both, const sharing& rules, cut_by_user<Split> cut, Join join)
       : crew_(std::make_shared<running>(both, rules)), split_(std::move(cut.split)), join_(std::move(join)) {}
 
-  auto operator()(In&& item) {
+  template <class Position>
+  auto operator()(In& item, const Position& position) {
     auto parts = split_item<join_needs_item<Join, result>>(split_, item);
-    slots<result> results(parts.size());
-    crew_->run(parts.size(), crew_->each_of(parts, results));
+    std::vector<typename running::part_yield> results(parts.size());
+    const auto keep = [&](std::size_t i, auto own) { move_into(results[i], std::move(own)); };
+    crew_->run(parts.size(), crew_->each_of(parts, [&](std::size_t) { return position(); }, keep));
     if constexpr (std::same_as<Join, concatenate> && !sequence<result>) {
       return keep_results()(take_all(results));
     } else {
@@ -75,7 +85,7 @@ class cluster_worker<In, Sides, cut_by_user<Split>, Join> {
   void calibrate(In sample) {
     const auto parts = split_item<false>(split_, sample);
     crew_->calibrate(parts.size(), [&](seat& where, index_range own) {
-      for (const std::uint64_t i : own) crew_->apply(where, part_of<Split, In>(parts[i]));
+      for (const std::uint64_t i : own) crew_->apply(where, part_of<Split, In>(parts[i]), 0);
     });
   }
 

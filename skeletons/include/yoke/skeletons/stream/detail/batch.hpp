@@ -1,15 +1,14 @@
 // The items of one graph message, with their type hidden so that the graph can be compiled once.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
-#include <optional>
-#include <stop_token>
-#include <type_traits>
+#include <span>
 #include <utility>
 #include <vector>
 
-#include <yoke/core/detail/context.hpp>
-#include <yoke/core/error.hpp>
+#include <yoke/core/detail/immovable.hpp>
 
 namespace yoke::detail {
 
@@ -37,35 +36,40 @@ class payload {
   std::unique_ptr<void, void (*)(void*)> held_{nullptr, nullptr};
 };
 
-inline void throw_if_stopped(const std::stop_token& stop) {
-  if (stop.stop_requested()) throw cancelled();
-}
+struct origin {
+  std::uint64_t position = 0;  ///< In the run's input.
+  std::size_t rank = 0;        ///< Orders the items of one batch, of which several may share a position.
+};
 
-/// Replaces a `std::vector<In>` by the vector of the worker's results.
-template <class In, class Worker>
-void transform_batch(Worker& worker, payload& items) {
-  const std::stop_token& stop = current_context().stop;
-  auto& inputs = items.as<std::vector<In>>();
-  std::vector<std::invoke_result_t<Worker&, In>> results;
-  results.reserve(inputs.size());
-  for (auto&& item : inputs) {
-    throw_if_stopped(stop);
-    results.push_back(worker(std::move(item)));
+struct parcel;
+
+/// Results of a batch that are still to be drawn.
+struct remainder : immovable {
+  virtual ~remainder() = default;
+
+  /// Gives `into` at most that many, and sets the number to theirs. Returns whether they were the last.
+  virtual bool draw(parcel& into, std::size_t& count) = 0;
+};
+
+/// What a stage sees of a batch.
+struct parcel {
+  template <class T>
+  [[nodiscard]] std::vector<T>& items_as() const noexcept {
+    return items.as<std::vector<T>>();
   }
-  items = payload::of(std::move(results));
-}
 
-/// Places for results that arrive in any order and from any thread, and need no default constructor.
-template <class T>
-using slots = std::vector<std::optional<T>>;
+  [[nodiscard]] origin origin_of(std::size_t index) const noexcept {
+    return origins.empty() ? origin{is_end ? first : first + index, index} : origins[index];
+  }
 
-/// Every slot must be filled.
-template <class T>
-std::vector<T> take_all(slots<T>& filled) {
-  std::vector<T> values;
-  values.reserve(filled.size());
-  for (std::optional<T>& slot : filled) values.push_back(*std::move(slot));  // NOLINT(*-optional-access)
-  return values;
-}
+  /// Forgets the origins of the items at those indices, which ascend, among `size`.
+  void drop(std::span<const std::size_t> dropped, std::size_t size);
+
+  payload items;
+  std::uint64_t first = 0;
+  std::vector<origin> origins;  ///< Empty while the items are the input's from `first` on.
+  bool is_end = false;          ///< It starts empty, once all other batches have left the stream.
+  std::unique_ptr<remainder> rest;
+};
 
 }  // namespace yoke::detail

@@ -1,37 +1,72 @@
 // Copies of one worker, lent to whichever threads need one.
 #pragma once
 
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
 #include <list>
 #include <mutex>
 #include <utility>
 
 namespace yoke::detail {
 
-/// Makes no more copies than are ever in use at once.
+/// Makes no more copies than are ever on loan at once.
 template <class Worker>
 class copies {
  public:
-  explicit copies(Worker original) : original_(std::move(original)) {}
-  copies(const copies& other) : original_(other.original_) {}
+  /// One copy, or none. A loan that is not given back destroys its copy.
+  using loan = std::list<Worker>;
+
+  explicit copies(Worker original, std::size_t most_at_work = SIZE_MAX)
+      : original_(std::move(original)), free_places_(most_at_work) {}
+  copies(const copies& other) : original_(other.original_), free_places_(other.free_places_) {}
   copies& operator=(const copies&) = delete;
 
-  /// Calls `use` with a copy that no other thread has. If it throws, that copy is destroyed.
+  /// Calls `use` with a copy that no other thread has.
   template <class Use>
   void with_one(const Use& use) {
-    std::list<Worker> own;
+    loan own;
+    with_kept(own, use);
+    give_back(own);
+  }
+
+  /// The same, with the copy in `own`, which is borrowed now if need be and stays there.
+  template <class Use>
+  void with_kept(loan& own, const Use& use) {
     std::unique_lock lock(mutex_);
-    if (idle_.empty()) idle_.push_back(original_);
-    own.splice(own.begin(), idle_, idle_.begin());
+    if (own.empty()) {
+      if (idle_.empty()) idle_.push_back(original_);
+      own.splice(own.begin(), idle_, idle_.begin());
+    }
+    place_freed_.wait(lock, [&] { return free_places_ != 0; });
+    --free_places_;
     lock.unlock();
-    use(own.front());
-    lock.lock();
+    try {
+      use(own.front());
+    } catch (...) {
+      free_place();
+      throw;
+    }
+    free_place();
+  }
+
+  void give_back(loan& own) {
+    const std::scoped_lock lock(mutex_);
     idle_.splice(idle_.begin(), own);
   }
 
  private:
+  void free_place() {
+    const std::scoped_lock lock(mutex_);
+    ++free_places_;
+    place_freed_.notify_one();
+  }
+
   Worker original_;
   std::mutex mutex_;
   std::list<Worker> idle_;
+  std::size_t free_places_;
+  std::condition_variable place_freed_;
 };
 
 }  // namespace yoke::detail

@@ -4,10 +4,11 @@
 #include <cstddef>
 #include <exception>
 #include <functional>
+#include <vector>
 
 #include <yoke/core/detail/function_ref.hpp>
 #include <yoke/core/detail/immovable.hpp>
-#include <yoke/skeletons/stream/detail/batch.hpp>
+#include <yoke/skeletons/stream/detail/source.hpp>
 
 namespace yoke::detail {
 
@@ -18,12 +19,14 @@ struct graph_end;
 class graph : immovable {
  public:
   /// Replaces a batch's items by their results.
-  using stage = std::function<void(payload&)>;
+  using stage = std::function<void(parcel&)>;
 
   /// Gets a stage's exception or null, and the time that the batch's items took.
   using completion = std::function<void(std::exception_ptr, double)>;
 
   graph(flow& run, graph_end& end) : run_(&run), end_(&end) {}
+
+  [[nodiscard]] graph_end& end() const noexcept { return *end_; }
 
   /// Gets one batch at a time, in order.
   void add_serial(stage body);
@@ -36,24 +39,33 @@ class graph : immovable {
   void add_waiting(stage body, std::function<bool()> may_wait);
 
   /// `begin` gets one batch at a time, in order, and returns at once. Any thread may complete it later.
-  void add_asynchronous(std::function<void(payload&, completion)> begin);
+  void add_asynchronous(std::function<void(parcel&, completion)> begin);
 
   /// Calls `add_branch` `count` times, and gives each batch to the branch that holds fewest.
   void add_branches(std::size_t count, function_ref<void(graph&)> add_branch);
 
   /// Sends a batch through the body until `is_finished` says so. That gets one batch at a time, with notes of
   /// its own that start empty, and leaves in it either the items that go round again or all the results.
-  void add_loop(function_ref<void(graph&)> add_body, std::function<bool(payload&, payload&)> is_finished);
+  void add_loop(function_ref<void(graph&)> add_body, std::function<bool(parcel&, payload&)> is_finished);
+
+  /// `deal` gets one batch at a time, in order, and returns the lanes that have a part in it. Each lane calls
+  /// `work` for one batch at a time, in order. `gather` then gets the batch.
+  void add_lanes(std::size_t count, std::function<std::vector<std::size_t>(parcel&)> deal,
+                 std::function<void(const parcel&, std::size_t)> work, stage gather);
+
+  /// Makes new batches of the results in each batch's `rest`. It cannot be inside a branch or a loop.
+  void add_drawing();
+
+  /// The order in which batches come here becomes their order.
+  void accept_any_order();
 
  private:
   flow* run_;
   graph_end* end_;
 };
 
-/// Returns a batch of at most that many items and sets the number to its size, which is 0 at the end.
-using batch_source = function_ref<payload(std::size_t&)>;
-
-/// Builds a graph on the scope's team, and drives the source's items through it.
-void run_graph(run_scope& scope, batch_source source, function_ref<void(graph&)> add_stages);
+/// Builds a graph on the scope's team, and drives the source's items through it; with `sends_end`, also a
+/// last batch that `is_end`.
+void run_graph(run_scope& scope, source& items, bool sends_end, function_ref<void(graph&)> add_stages);
 
 }  // namespace yoke::detail

@@ -1,7 +1,6 @@
 // Drawing items from a run's input.
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <ranges>
@@ -9,53 +8,44 @@
 #include <utility>
 #include <vector>
 
-#include <yoke/skeletons/stream/detail/batch.hpp>
+#include <yoke/skeletons/stream/detail/source.hpp>
 
 namespace yoke::detail {
 
-/// `Input` is the type that a forwarding reference deduced. A container that was given up has its items
-/// moved.
-template <class Input>
-class reader {
- public:
-  using item = std::ranges::range_value_t<Input>;
+/// The element at `at` of a range of type `Range`, which a forwarding reference deduced. It is moved out of a
+/// container that was given up.
+template <class Range>
+std::ranges::range_value_t<Range> element_at(std::ranges::iterator_t<Range>& at) {
+  if constexpr (!std::is_lvalue_reference_v<Range> && !std::ranges::view<std::remove_cv_t<Range>>) {
+    return std::ranges::iter_move(at);
+  } else {
+    static_assert(
+        std::constructible_from<std::ranges::range_value_t<Range>, std::ranges::range_reference_t<Range>>,
+        "yoke: these items cannot be copied, so give up their container with std::move");
+    return static_cast<std::ranges::range_value_t<Range>>(*at);
+  }
+}
 
+/// A range that can be passed over twice, and so has all its items at hand.
+template <std::ranges::forward_range Input>
+class reader final : public source {
+ public:
   explicit reader(Input& input) : at_(std::ranges::begin(input)), end_(std::ranges::end(input)) {}
 
-  /// Moves on from the item last taken only now, since in a single-pass range that may wait for the next one.
-  [[nodiscard]] bool has_more() {
-    if (std::exchange(taken_, false)) ++at_;
-    return at_ != end_;
-  }
-
-  [[nodiscard]] item take() {
-    taken_ = true;
-    if constexpr (owns_items) {
-      return std::ranges::iter_move(at_);
-    } else {
-      static_assert(std::constructible_from<item, std::ranges::range_reference_t<Input>>,
-                    "yoke: these items cannot be copied, so give up their container with std::move");
-      return *at_;
-    }
-  }
-
-  /// A `batch_source`. No item may wait for a later one, so a single-pass range gives one at a time.
-  [[nodiscard]] payload take_batch(std::size_t& size) {
-    const std::size_t most = std::ranges::forward_range<Input> ? size : 1;
-    std::vector<item> items;
+  std::size_t take(payload& into, std::size_t most) override {
+    std::vector<std::ranges::range_value_t<Input>> items;
     items.reserve(most);
-    while (items.size() < most && has_more()) items.push_back(take());
-    size = items.size();
-    return payload::of(std::move(items));
+    std::size_t count = 0;
+    auto at = at_;
+    for (; count < most && at != end_; ++at, ++count) items.push_back(element_at<Input>(at));
+    at_ = at;
+    into = payload::of(std::move(items));
+    return count;
   }
 
  private:
-  static constexpr bool owns_items =
-      !std::is_lvalue_reference_v<Input> && !std::ranges::view<std::remove_cv_t<Input>>;
-
   std::ranges::iterator_t<Input> at_;
   std::ranges::sentinel_t<Input> end_;
-  bool taken_ = false;
 };
 
 }  // namespace yoke::detail

@@ -11,6 +11,9 @@
 
 namespace yoke::detail {
 
+/// The threads that a run would have if it began here.
+[[nodiscard]] std::size_t threads_for(const options& settings);
+
 /// Installs itself on the calling thread. A run inside another inherits its thread limit and its stop.
 class run_scope : immovable {
  public:
@@ -19,6 +22,7 @@ class run_scope : immovable {
 
   [[nodiscard]] const context& place() const noexcept { return context_; }
   [[nodiscard]] std::size_t max_in_flight() const noexcept { return max_in_flight_; }
+  [[nodiscard]] std::size_t team_size() const noexcept { return team_size_; }
   void request_stop() noexcept { stop_.request_stop(); }
 
  private:
@@ -29,6 +33,7 @@ class run_scope : immovable {
 
   context context_;
   std::size_t max_in_flight_;
+  std::size_t team_size_;
   std::stop_source stop_;
   std::stop_callback<forward_stop> from_outer_run_;
   std::stop_callback<forward_stop> from_user_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <yoke/skeletons/stream/detail/call.hpp>
+#include <yoke/skeletons/stream/detail/reader.hpp>
 
 namespace yoke::detail {
 
@@ -19,13 +20,8 @@ auto to_vector(R range) {
     return range;
   } else {
     std::vector<element> elements;
-    for (auto at = std::ranges::begin(range); at != std::ranges::end(range); ++at) {
-      if constexpr (std::ranges::view<R>) {
-        elements.push_back(*at);
-      } else {
-        elements.push_back(std::ranges::iter_move(at));
-      }
-    }
+    for (auto at = std::ranges::begin(range); at != std::ranges::end(range); ++at)
+      elements.push_back(element_at<R>(at));
     return elements;
   }
 }

@@ -1,0 +1,127 @@
+// A farm in which each key has a worker of its own.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include <yoke/skeletons/stream/detail/oversight.hpp>
+#include <yoke/skeletons/stream/detail/transform.hpp>
+
+namespace yoke::detail {
+
+template <class In, class KeyOf, class Inner>
+class keyed_worker {
+  static_assert(std::invocable<KeyOf&, const In&>,
+                "yoke: by_key's function takes the item, by value or const reference");
+
+  // A key outlives its item.
+  using given_key = std::remove_cvref_t<std::invoke_result_t<KeyOf&, const In&>>;
+  using key = std::conditional_t<std::convertible_to<given_key, std::string_view>, std::string, given_key>;
+  static constexpr bool is_hashed = requires(const key& k) { std::hash<key>()(k); };
+  static_assert(is_hashed || std::totally_ordered<key>, "yoke: a key needs a std::hash or an operator<=>");
+
+ public:
+  using result = typename Inner::result;
+
+  struct entry {
+    Inner worker;
+    std::size_t number = 0;  ///< Of keys before it.
+  };
+
+  keyed_worker(KeyOf key_of, Inner original, oversight watch)
+      : key_of_(std::move(key_of)), original_(std::move(original)), watch_(std::move(watch)) {}
+
+  /// Null if the item is dropped. An entry never moves.
+  template <class Position>
+  entry* entry_for(const In& item, const Position& position) {
+    auto own = watch_.attempt(position, [&] { return key(std::invoke(key_of_, item)); });
+    if (!own) return nullptr;
+    table& all = table_.get();
+    entry*& found = all.by_key[*std::move(own)];
+    if (found == nullptr) found = &all.entries.emplace_back(entry{original_, all.entries.size()});
+    return found;
+  }
+
+  template <class Out>
+  void push(In item, const Out& out) {
+    latest_ = entry_for(item, out.position);
+    if (latest_ != nullptr) latest_->worker.push(std::move(item), out);
+  }
+
+  /// Keys end in the order in which they first came.
+  template <class Out>
+  bool drain(const Out& out, bool at_end) {
+    if (latest_ != nullptr && !latest_->worker.drain(out, false)) return false;
+    for (std::deque<entry>& entries = table_.get().entries; at_end && ended_ < entries.size(); ++ended_) {
+      if (out.is_full() || !entries[ended_].worker.drain(out, true)) return false;
+    }
+    return true;
+  }
+
+ private:
+  struct table {
+    std::conditional_t<is_hashed, std::unordered_map<key, entry*>, std::map<key, entry*>> by_key;
+    std::deque<entry> entries;
+  };
+
+  KeyOf key_of_;
+  Inner original_;
+  oversight watch_;
+  run_state<table> table_;
+  entry* latest_ = nullptr;
+  std::size_t ended_ = 0;
+};
+
+/// Keys are dealt to the lanes in turn. The workers must give at most one result an item.
+template <class In, class Keyed>
+void add_keyed(graph& stages, Keyed worker, std::size_t lanes) {
+  using result = typename Keyed::result;
+  struct dealt {
+    std::vector<In> items;
+    std::vector<std::vector<std::pair<std::size_t, typename Keyed::entry*>>> by_lane;
+    slots<result> results;
+  };
+  const auto keys = std::make_shared<Keyed>(std::move(worker));
+
+  const auto deal = [keys, lanes](parcel& batch) {
+    dealt made{std::move(batch.items_as<In>())};
+    made.by_lane.resize(lanes);
+    made.results = slots<result>(made.items.size());
+    std::vector<std::size_t> used;
+    for (std::size_t i = 0; i < made.items.size(); ++i) {
+      auto* const own = keys->entry_for(made.items[i], [&] { return batch.origin_of(i).position; });
+      if (own == nullptr) continue;
+      auto& lane = made.by_lane[own->number % lanes];
+      if (lane.empty()) used.push_back(own->number % lanes);
+      lane.emplace_back(i, own);
+    }
+    batch.items = payload::of(std::move(made));
+    return used;
+  };
+  const auto work = [](const parcel& batch, std::size_t lane) {
+    auto& [items, by_lane, results] = batch.items.as<dealt>();
+    for (const auto& [i, own] : by_lane[lane]) {
+      throw_if_stopped(current_context().stop);
+      fill_yield(results[i], own->worker, static_cast<In>(std::move(items[i])), batch.origin_of(i).position);
+    }
+  };
+  const auto gather = [keys](parcel& batch) {
+    harvest<result> crop;
+    crop.reap(batch.items.as<dealt>().results);
+    crop.store(batch);
+    if (batch.is_end) add_end_results(*keys, batch);
+  };
+  stages.add_lanes(lanes, deal, work, gather);
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,97 @@
+// `fold`: all items into one result.
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include <yoke/skeletons/stream/func.hpp>
+
+namespace yoke {
+namespace detail {
+
+/// `op(sum, item)`, which may take the item by value or by any kind of reference.
+template <class Op, class Sum, class In>
+auto call_with_sum(Op& op, Sum&& sum, In& item) {
+  if constexpr (std::invocable<Op&, Sum, In>) {
+    return invoke_stage(op, std::forward<Sum>(sum), std::move(item));
+  } else {
+    return invoke_stage(op, std::forward<Sum>(sum), item);
+  }
+}
+
+template <class In, class Init, class Op>
+class fold_worker {
+  template <class Sum>
+  static constexpr bool takes = std::invocable<Op&, Sum, In> || std::invocable<Op&, Sum, In&>;
+  static_assert(takes<Init> || takes<Init&>,
+                "yoke: a fold's op takes the accumulator, and then the item that comes before it");
+
+  using handed = std::conditional_t<takes<Init>, Init, Init&>;
+  using returned = decltype(call_with_sum(std::declval<Op&>(), std::declval<handed>(), std::declval<In&>()));
+  static constexpr bool works_in_place = std::same_as<returned, nothing>;
+
+ public:
+  using result = std::conditional_t<works_in_place, Init, returned>;
+
+  fold_worker(const Init& init, Op op, oversight watch)
+      : sum_(static_cast<result>(init)), op_(std::move(op)), watch_(std::move(watch)) {}
+
+  template <class Out>
+  void push(In item, const Out& out) {
+    static_cast<void>(watch_.attempt(out.position, [&] {
+      if constexpr (works_in_place) {
+        call_with_sum(op_, sum_, item);
+      } else if constexpr (takes<Init>) {
+        // If the stream is to go on after an exception, the sum must outlive the call.
+        sum_ = call_with_sum(op_, watch_.has_handler() ? result(sum_) : result(std::move(sum_)), item);
+      } else {
+        sum_ = call_with_sum(op_, sum_, item);
+      }
+      return true;
+    }));
+  }
+
+  template <class Out>
+  bool drain(const Out& out, bool at_end) {
+    if (at_end && !std::exchange(has_ended_, true)) out.take(std::move(sum_));
+    return true;
+  }
+
+ private:
+  result sum_;
+  Op op_;
+  oversight watch_;
+  bool has_ended_ = false;
+};
+
+template <class Init, class Op>
+class fold_skeleton : public serial_skeleton<fold_skeleton<Init, Op>> {
+ public:
+  static constexpr stream_traits traits{.gathers = true, .has_end = true};
+
+  fold_skeleton(Init init, Op op) : init_(std::move(init)), op_(std::move(op)) {}
+
+  template <class In>
+  [[nodiscard]] fold_worker<In, Init, Op> worker(const oversight& outer) const {
+    return {init_, op_, this->within(outer)};
+  }
+
+ private:
+  Init init_;
+  Op op_;
+};
+
+}  // namespace detail
+
+/// One result when the input ends: `init`, taken through `op(accumulator, item)` for each item in order. It
+/// has the type that `op` returns, and its position is the number of input items. An `op` that returns `void`
+/// changes the accumulator through a reference.
+template <std::copyable Init, std::copy_constructible Op>
+[[nodiscard]] auto fold(Init init, Op op) {
+  return detail::fold_skeleton<Init, Op>(std::move(init), std::move(op));
+}
+
+}  // namespace yoke

@@ -1,0 +1,77 @@
+// `window`: runs of neighbouring items.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include <yoke/skeletons/stream/func.hpp>
+
+namespace yoke {
+namespace detail {
+
+template <class In>
+class window_worker : public prompt_worker<std::vector<In>> {
+ public:
+  window_worker(std::size_t size, std::size_t step) : size_(size), step_(step) {
+    if (!std::copy_constructible<In> && step < size)
+      throw argument_error("window: windows that overlap need items that can be copied");
+  }
+
+  template <class Out>
+  void push(In item, const Out& out) {
+    if (to_skip_ != 0) {
+      --to_skip_;
+      return;
+    }
+    std::vector<In>& held = held_.get();
+    held.push_back(std::move(item));
+    if (held.size() < size_) return;
+
+    std::vector<In> full = std::exchange(held, {});
+    held.reserve(size_);
+    if constexpr (std::copy_constructible<In>) {
+      for (std::size_t i = step_; i < size_; ++i) held.push_back(full[i]);
+    }
+    to_skip_ = step_ - std::min(step_, size_);
+    out.take(std::move(full));
+  }
+
+ private:
+  std::size_t size_;
+  std::size_t step_;
+  std::size_t to_skip_ = 0;
+  run_state<std::vector<In>> held_;
+};
+
+class window_skeleton : public serial_skeleton<window_skeleton> {
+ public:
+  static constexpr stream_traits traits{.gathers = true};
+
+  window_skeleton(std::size_t size, std::size_t step) : size_(size), step_(step) {}
+
+  template <class In>
+  [[nodiscard]] window_worker<In> worker(const oversight& /*outer*/) const {
+    return {size_, step_};
+  }
+
+ private:
+  std::size_t size_;
+  std::size_t step_;
+};
+
+}  // namespace detail
+
+/// A `std::vector` of `size` neighbouring items, starting at every `step`-th. Only full windows come out,
+/// each with the position of its last item. Throws `argument_error` if either number is 0.
+[[nodiscard]] inline auto window(std::size_t size, std::size_t step) {
+  if (size == 0 || step == 0) throw argument_error("window: the size and the step must be at least 1");
+  return detail::window_skeleton(size, step);
+}
+
+/// Windows that neither overlap nor leave gaps.
+[[nodiscard]] inline auto window(std::size_t size) { return window(size, size); }
+
+}  // namespace yoke

@@ -1,0 +1,255 @@
+// Random nestings give what a sequential interpreter gives, and end cleanly when they are interrupted.
+#include <numeric>
+#include <ranges>
+#include <set>
+
+#include "support/any_stage.hpp"
+#include "support/helpers.hpp"
+#include "support/interpreter.hpp"
+#include "support/properties.hpp"
+
+namespace yoke {
+namespace {
+
+namespace meaning = support::meaning;
+using meaning::data;
+using meaning::datum;
+using support::any_from;
+
+// Each object holds one share of the token, so its count shows any that is lost or destroyed twice.
+const auto token = std::make_shared<int>();
+
+struct counted : datum {
+  counted(datum own) : datum(own) {}  // NOLINT(google-explicit-constructor)
+  std::shared_ptr<int> share = token;
+};
+
+using all_counted = std::vector<counted>;
+
+datum mix(datum a, datum b) { return {a.value * 31 + b.value + 7, a.fuel}; }
+datum mix_all(datum first, const data& all) { return std::accumulate(all.begin(), all.end(), first, mix); }
+datum digest(const data& all) { return mix_all({1, 2}, all); }
+datum burn(datum item) { return {item.value / 2 + 5, std::max(item.fuel - 1, 0)}; }
+bool again(datum item) { return item.fuel != 0 && item.value % 3 != 0; }
+
+data several(datum item) {
+  data all(item.value % 61 == 0 ? 70 : item.value % 4, item);
+  for (datum& each : all) item = each = mix(item, each);
+  return all;
+}
+
+struct flaky {};
+struct interruption {};
+
+// What one case's stages share.
+struct bench_setting {
+  void visit(datum item) {
+    if (--calls_left == 0) interrupt();
+    if (has_delays && item.value % 53 == 0) std::this_thread::sleep_for(std::chrono::microseconds(150));
+  }
+
+  bool has_delays = any_from(0, 1) == 0;
+  std::atomic<long> calls_left = 0;
+  std::function<void()> interrupt;
+  std::mutex mutex;
+  std::multiset<std::uint64_t> dropped;
+  std::multiset<std::uint64_t> meant_dropped;
+  std::uint64_t meant_position = 0;
+};
+
+template <bool Expands, bool Gathers>
+struct specimen {
+  template <class S>
+  specimen(const S& work, meaning::machine machine, std::string words)
+      : stage(work), meant(std::move(machine)), text(std::move(words)) {}
+
+  support::any_stage<counted, Expands, Gathers> stage;
+  meaning::machine meant;
+  std::string text;
+};
+
+specimen<false, false> any_plain_leaf(bench_setting& shared) {
+  const auto salt = datum{any_from(0U, 99U)};
+  const auto change = [&shared, salt](const counted& item) -> counted {
+    return shared.visit(item), mix(item, salt);
+  };
+  const auto changed = meaning::of_each([salt](datum item) { return data{mix(item, salt)}; });
+  const auto is_kept = [salt](datum item) { return (item.value + salt.value) % 5 != 0; };
+  const auto note = [&shared](const std::exception_ptr& thrown, std::uint64_t position) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const flaky&) {
+      const std::scoped_lock lock(shared.mutex);
+      shared.dropped.insert(position);
+    }
+  };
+  const auto or_noted = [&shared, is_kept](datum item) {
+    if (!is_kept(item)) shared.meant_dropped.insert(shared.meant_position);
+    return data(is_kept(item) ? 1 : 0, item);
+  };
+  switch (any_from(0, 3)) {
+    case 0: return {func(change), changed, "func"};
+    case 1: return {per_worker([=] { return change; }), changed, "per_worker"};
+    case 2:
+      return {filter(is_kept),
+              meaning::of_each([=](datum item) { return data(is_kept(item) ? 1 : 0, item); }), "filter"};
+    default:
+      return {pipe(change, [=](counted item) { return is_kept(item) ? item : throw flaky(); }).on_error(note),
+              meaning::pipe(changed, meaning::of_each(or_noted)), "on_error"};
+  }
+}
+
+specimen<false, true> any_gathering_leaf() {
+  const auto size = any_from<std::size_t>(1, 4);
+  const auto step = any_from<std::size_t>(1, 5);
+  auto running = [sum = datum()](datum item) mutable { return sum = mix(item, sum); };
+  switch (any_from(0, 4)) {
+    case 0:
+      return {fold(counted({3, 2}), [](const counted& a, const counted& b) -> counted { return mix(a, b); }),
+              meaning::fold({3, 2}, mix), "fold"};
+    case 1:
+    case 2:
+      return {func([running](datum item) mutable -> counted { return running(item); }),
+              meaning::of_each([running](datum item) mutable { return data{running(item)}; }), "stateful"};
+    default:
+      return {pipe(window(size, step),
+                   [](const all_counted& all) -> counted { return digest({all.begin(), all.end()}); }),
+              meaning::window(size, step, digest), "window"};
+  }
+}
+
+all_counted several_counted(const counted& item) {
+  const data all = several(item);
+  return {all.begin(), all.end()};
+}
+
+// NOLINTBEGIN(misc-no-recursion)
+template <bool Expands, bool Gathers>
+specimen<Expands, Gathers> any_nesting(bench_setting& shared, int depth);
+
+template <bool Expands, bool Gathers, bool InnerExpands, bool InnerGathers>
+specimen<Expands, Gathers> widened(const specimen<InnerExpands, InnerGathers>& inner) {
+  return {inner.stage, inner.meant, inner.text};
+}
+
+specimen<false, false> any_one_to_one(bench_setting& shared, int depth) {
+  if (any_from(0, 1) == 0) {
+    const auto [inner, meant, text] = any_nesting<false, false>(shared, depth);
+    return {feedback(pipe(inner, [](datum item) -> counted { return burn(item); }), again),
+            meaning::feedback(
+                meaning::pipe(meant, meaning::of_each([](datum item) { return data{burn(item)}; })), again),
+            "feedback(" + text + ")"};
+  }
+  const auto [inner, meant, text] = any_nesting<true, false>(shared, depth);
+  const auto join = [](const counted& item, const all_counted& all) -> counted {
+    return mix_all(item, {all.begin(), all.end()});
+  };
+  const auto joined = meaning::cluster(meant, several, mix_all);
+  if (any_from(0, 1) == 0) return {cluster(inner, several_counted, join), joined, "cluster(" + text + ")"};
+  return {hyb_cluster(inner).split(several_counted).join(join), joined, "hyb_cluster(" + text + ")"};
+}
+
+template <bool Expands>
+specimen<Expands, false> any_farm(bench_setting& shared, int depth) {
+  const auto [inner, meant, text] = any_nesting<Expands, false>(shared, depth);
+  const auto workers = any_from<std::size_t>(0, 4);
+  if (workers == 0) return {hyb_farm(inner), meant, "hyb_farm(" + text + ")"};
+  return {farm(workers == 4 ? 99 : workers, inner), meant,
+          "farm(" + std::to_string(workers) + ", " + text + ")"};
+}
+
+template <bool Expands, bool Gathers>
+specimen<Expands, Gathers> any_nesting(bench_setting& shared, int depth) {
+  const int choice = depth == 0 ? any_from(0, 2) : any_from(0, 11);
+  if constexpr (Expands) {
+    if (choice == 1) return {flat_map(several_counted), meaning::of_each(several), "flat_map"};
+    if (choice == 3) return widened<Expands, Gathers>(any_nesting<false, Gathers>(shared, depth));
+  }
+  if constexpr (Gathers) {
+    if (choice == 2) return widened<Expands, Gathers>(any_gathering_leaf());
+  }
+  if (choice <= 3) return widened<Expands, Gathers>(any_plain_leaf(shared));
+  if (choice == 4) return widened<Expands, Gathers>(any_one_to_one(shared, depth - 1));
+  if (choice <= 6) return widened<Expands, Gathers>(any_farm<Expands>(shared, depth - 1));
+
+  const auto [first, meant, text] = any_nesting<Expands, Gathers>(shared, depth - 1);
+  if (choice == 7) {
+    const auto keys = any_from(1U, 9U);
+    return {farm(any_from<std::size_t>(1, 5), first).by_key([keys](datum item) { return item.value % keys; }),
+            meaning::keyed(meant, keys), "keyed(" + text + ")"};
+  }
+  const auto second = any_nesting<Expands, Gathers>(shared, depth - 1);
+  return {pipe(first, second.stage), meaning::pipe(meant, second.meant),
+          "pipe(" + text + ", " + second.text + ")"};
+}
+// NOLINTEND(misc-no-recursion)
+
+// One random nesting, input and way to run them.
+struct trial {
+  trial() {
+    for (datum& each : input) each = {any_from(0U, 9999U), 3};
+    for (const datum& each : input) {
+      meaning::append(expected, nested.meant(&each));
+      ++shared.meant_position;
+    }
+    meaning::append(expected, nested.meant(nullptr));
+    RC_LOG() << nested.text << ", " << input.size() << " items, " << settings.threads << " threads, at most "
+             << settings.max_in_flight << ", live " << is_live << "\n";
+  }
+
+  [[nodiscard]] data results() const {
+    data all;
+    const auto sink = [&](const counted& item) { all.push_back(item); };
+    if (is_live) {
+      auto live = start<counted>(nested.stage, sink, settings);
+      for (const datum& each : input) live.push(each);
+      live.finish();
+    } else {
+      run(nested.stage, all_counted(input.begin(), input.end()), sink, settings);
+    }
+    return all;
+  }
+
+  on placement{"cpu"};
+  bench_setting shared;
+  specimen<true, true> nested = any_nesting<true, true>(shared, 3);
+  data input = data(any_from<std::size_t>(0, any_from(0, 3) == 0 ? 3 : 200));
+  data expected;
+  std::stop_source stop;
+  bool is_live = any_from(0, 2) == 0;
+  options settings{any_from<std::size_t>(1, 5),
+                   std::array<std::size_t, 5>{0, 0, 1, 3, 50}.at(any_from(0U, 4U)), stop.get_token()};
+};
+
+TEST(any_nesting, gives_what_the_interpreter_gives_and_reports_the_same_positions) {
+  support::expect_property(600, [] {
+    trial one;  // NOLINT(misc-const-correctness): its stages write to it
+    RC_ASSERT(one.results() == one.expected);
+    RC_ASSERT(one.shared.dropped == one.shared.meant_dropped);
+  });
+}
+
+TEST(any_nesting, that_is_interrupted_returns_with_the_exceptions_type_and_destroys_every_item) {
+  int interrupted = 0;
+  support::expect_property(600, [&] {
+    trial one;
+    const long before = token.use_count();
+    const bool throws = any_from(0, 1) == 0;
+    one.shared.calls_left = any_from(1, 100);
+    one.shared.interrupt = [&] { throws ? throw interruption() : void(one.stop.request_stop()); };
+    try {
+      RC_ASSERT(one.results() == one.expected);
+      RC_ASSERT(!throws || one.shared.calls_left > 0);
+    } catch (const interruption&) {
+      RC_ASSERT(throws);
+      ++interrupted;
+    } catch (const cancelled&) {
+      RC_ASSERT(one.stop.stop_requested());
+    }
+    RC_ASSERT(token.use_count() == before);
+  });
+  EXPECT_GT(interrupted, 30);
+}
+
+}  // namespace
+}  // namespace yoke

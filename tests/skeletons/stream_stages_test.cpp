@@ -1,0 +1,193 @@
+// filter, flat_map, window, fold, per_worker, the kinds of farm, and names and error handlers.
+#include <map>
+#include <ranges>
+
+#include "support/helpers.hpp"
+#include "support/placements.hpp"
+#include "support/threads.hpp"
+
+namespace yoke {
+namespace {
+
+using support::count_to;
+using support::throws_with;
+using ::testing::ElementsAre;
+using ::testing::Pair;
+using ::testing::Pointee;
+
+int unchanged(int x) { return x; }
+auto below(int x) { return std::views::iota(0, x); }
+
+YOKE_WITH_ANY_THREADS(stages);
+
+TEST_P(stages, a_filter_in_a_farm_keeps_the_order_even_where_whole_batches_go) {
+  const auto is_kept = [](int x) { return x / 1000 % 3 == 1 && x % 7 != 0; };
+  std::vector<int> expected;
+  std::ranges::copy_if(below(100'000), std::back_inserter(expected), is_kept);
+  const auto in_sequence = [last = -1](int x) mutable { return x > std::exchange(last, x) ? x : -1; };
+  EXPECT_TRUE(run(pipe(farm(filter(is_kept)), in_sequence), below(100'000), threads()) == expected);
+}
+
+TEST_P(stages, a_flat_map_may_return_a_view_of_its_item) {
+  const auto words = [](const std::string& line) {
+    return line | std::views::split(' ') |
+           std::views::transform([](auto word) { return std::string(word.begin(), word.end()); });
+  };
+  EXPECT_THAT(run(farm(flat_map(words)), std::vector<std::string>{"a b", "", "c"}, threads()),
+              ElementsAre("a", "b", "c"));
+}
+
+TEST_P(stages, hold_a_bounded_number_of_items_from_an_endless_source_or_flat_map) {
+  struct enough {};
+  std::atomic<long> made = 0;
+  const auto endless = [&](int) {
+    return std::views::iota(0) | std::views::transform([&](int x) { return ++made, x; });
+  };
+  const auto expect_bounded = [&](const auto& work, const auto& input) {
+    made = 0;
+    long taken = 0;
+    const auto slow_sink = [&](int x) {
+      if (x != taken || ++taken == 20'000) throw enough();
+      if (taken % 100 == 0) std::this_thread::sleep_for(std::chrono::microseconds(200));
+    };
+    EXPECT_THROW(run(work, input, slow_sink, threads()), enough);
+    EXPECT_EQ(taken, 20'000);
+    EXPECT_LE(made - taken, 40 * 16384 * GetParam());
+  };
+  expect_bounded(farm(unchanged), endless(0));
+  expect_bounded(pipe(flat_map(endless), farm(unchanged)), below(50));
+  expect_bounded(farm(pipe(flat_map(endless), unchanged)), below(50));
+  expect_bounded(farm(flat_map(endless)).by_key(unchanged), below(50));
+}
+
+TEST_P(stages, windows_are_full_and_do_not_count_against_the_limit) {
+  const options tight{.threads = GetParam(), .max_in_flight = 1};
+  EXPECT_THAT(run(window(3, 2), below(8), tight),
+              ElementsAre(ElementsAre(0, 1, 2), ElementsAre(2, 3, 4), ElementsAre(4, 5, 6)));
+  EXPECT_THAT(run(window(1, 3), below(7), tight),
+              ElementsAre(ElementsAre(0), ElementsAre(3), ElementsAre(6)));
+  EXPECT_THAT([] { static_cast<void>(window(0)); }, throws_with<argument_error>("at least 1"));
+}
+
+TEST_P(stages, a_fold_gives_one_result_of_its_operations_type) {
+  const auto halves = [](double sum, int x) { return sum + x / 2.0; };
+  EXPECT_THAT(run(fold(0, halves), below(3), threads()), ElementsAre(1.5));
+  EXPECT_THAT(run(fold(7, std::plus()), below(0), threads()), ElementsAre(7));
+  const auto tally = [](std::map<bool, int>& counts, int x) { ++counts[x < 2]; };
+  EXPECT_THAT(run(fold(std::map<bool, int>(), tally), below(5), threads()),
+              ElementsAre(ElementsAre(Pair(false, 3), Pair(true, 2))));
+}
+
+TEST_P(stages, take_items_that_cannot_be_copied) {
+  using boxed = std::unique_ptr<int>;
+  const auto box_each = [](int x) {
+    return below(x) | std::views::transform([](int i) { return std::make_unique<int>(i); });
+  };
+  const auto is_odd = [](const boxed& p) { return *p % 2 == 1; };
+  const auto work = pipe(farm(flat_map(box_each)), filter(is_odd), farm(window(2)).by_key(is_odd),
+                         hyb_farm(flat_map(std::identity())));
+  EXPECT_THAT(run(work, std::array{4, 0, 2}, threads()), ElementsAre(Pointee(1), Pointee(3)));
+  EXPECT_THAT([&] { run(pipe(flat_map(box_each), window(2, 1)), below(3), threads()); },
+              throws_with<argument_error>("copied"));
+}
+
+TEST_P(stages, each_key_has_its_own_copy_and_its_own_end) {
+  const auto initial = [](const std::string& word) { return std::string_view(word).substr(0, 1); };
+  const std::vector<std::string> words{"bc", "ad", "be", "af", "c"};
+  EXPECT_THAT(run(farm(fold(std::string(), std::plus())).by_key(initial), words, threads()),
+              ElementsAre("bcbe", "adaf", "c"));
+  const auto count = [seen = 0](int) mutable { return ++seen; };
+  const auto unhashed = [](int x) { return std::pair(x % 2, 0); };
+  EXPECT_THAT(run(farm(count).by_key(unhashed), below(5), threads()), ElementsAre(1, 1, 2, 2, 3));
+}
+
+TEST_P(stages, an_unordered_farm_loses_nothing_and_ends_a_fold_last) {
+  const auto work = pipe(farm(flat_map(below)).unordered(), farm(2, pipe(unchanged, unchanged)).unordered(),
+                         fold(0L, std::plus()));
+  EXPECT_THAT(run(work, below(300), threads()), ElementsAre(298L * 299 * 300 / 6));
+}
+
+TEST_P(stages, a_handler_gets_the_exception_and_the_inputs_position) {
+  std::vector<std::pair<std::uint64_t, int>> seen;
+  const auto note = [&](const std::exception_ptr& thrown, std::uint64_t position) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const int value) {
+      seen.emplace_back(position, value);
+    }
+  };
+  const auto not_two = [](int x) { return x == 2 ? throw x + 10 : x; };
+  const auto join = [](std::string all, int x) {
+    return x == 1 ? throw x + 20 : std::move(all) + std::to_string(x);
+  };
+  const auto work = pipe(flat_map(below), farm(not_two), fold(std::string("sum "), join)).on_error(note);
+  EXPECT_THAT(run(work, std::array{1, 0, 4}, threads()), ElementsAre("sum 003"));
+  EXPECT_THAT(seen, ::testing::UnorderedElementsAre(Pair(2, 12), Pair(2, 21)));
+
+  const std::vector<std::vector<int>> items{{1, 2}, {3}};
+  EXPECT_THAT(run(cluster(not_two).on_error(note), items, threads()), ElementsAre(ElementsAre(3)));
+  EXPECT_THAT(run(cluster(func(not_two).on_error(note)), items, threads()),
+              ElementsAre(ElementsAre(1), ElementsAre(3)));
+  const auto each_not_two = [&](std::span<const int> part) { return run(not_two, part); };
+  EXPECT_THAT(run(hyb_cluster(each_not_two).on_error(note).join(std::ranges::size), items, threads()),
+              ElementsAre(1));
+  EXPECT_THROW(run(func(unchanged).on_error(note), below(3), not_two, threads()), int);
+}
+
+TEST_P(stages, a_name_goes_ahead_of_yokes_own_errors_only) {
+  const auto outside = [](int x) { return vector<int>(1).get(static_cast<std::size_t>(x)); };
+  EXPECT_THAT([&] { run(pipe(unchanged, farm(outside).named("look up")).named("all"), below(2), threads()); },
+              ::testing::ThrowsMessage<argument_error>(::testing::StartsWith("look up: container: ")));
+  EXPECT_THAT([] { run(func([](int) { throw std::range_error("own"); }).named("x"), below(1), threads()); },
+              ::testing::ThrowsMessage<std::range_error>(::testing::StrEq("own")));
+}
+
+TEST(farm, unordered_lets_results_pass_a_slow_item) {
+  std::atomic<bool> has_result = false;
+  const auto first_waits = [&](int x) {
+    return x != 0 || support::eventually([&] { return has_result.load(); }) ? x : -1;
+  };
+  std::vector<int> results;
+  run(farm(first_waits).unordered(), below(2), [&](int x) { results.push_back(x), has_result = true; },
+      {.threads = 3});
+  EXPECT_THAT(results, ElementsAre(1, 0));
+}
+
+TEST(farm, runs_different_keys_at_once_and_also_the_results_of_one_flat_map) {
+  support::meeting keys(2);
+  run(farm([&](int) { keys.attend(); }).by_key(unchanged), below(2), {.threads = 3});
+  support::meeting results(2);
+  run(pipe(flat_map(below), farm([&](int) { results.attend(); })), std::array{2}, {.threads = 3});
+}
+
+TEST(farm, shares_out_a_batch_whose_items_turn_costly) {
+  support::overlap_meter meter;
+  const auto late_visit = [&](int x) {
+    if (x >= 299'000) meter.visit();
+    return x;
+  };
+  EXPECT_TRUE(run(farm(late_visit), below(300'000), {.threads = 4}) == count_to(300'000));
+  EXPECT_GE(meter.most(), 3);
+}
+
+TEST(farm, keeps_to_its_workers_while_it_draws) {
+  support::overlap_meter meter;
+  run(farm(2, pipe(flat_map(below), [&](int) { meter.visit(); })), std::vector(8, 50), {.threads = 5});
+  EXPECT_LE(meter.most(), 2);
+}
+
+YOKE_UNDER_EVERY_PLACEMENT(workers_own_callables);
+
+TEST_P(workers_own_callables, are_built_on_their_device_and_need_not_move) {
+  struct handle : detail::immovable {
+    bool operator()(int /*item*/) const { return built_on == this_device(); }
+    device built_on = this_device();
+  };
+  std::atomic<int> built = 0;
+  const auto work = hyb_farm(per_worker([&] { return ++built, handle(); })).workers(1, 1).round_robin();
+  EXPECT_THAT(run(work, below(40)), ::testing::Each(true));
+  EXPECT_LE(built, 3);
+}
+
+}  // namespace
+}  // namespace yoke

@@ -1,0 +1,86 @@
+// What each stream skeleton means, said sequentially and with none of Yoke's code.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <vector>
+
+namespace yoke::support::meaning {
+
+struct datum {
+  std::uint32_t value = 0;
+  int fuel = 0;  ///< Rounds that a feedback may still take. No stage raises it inside one.
+
+  friend bool operator==(const datum&, const datum&) = default;
+};
+
+using data = std::vector<datum>;
+
+/// Gives an item's results, or for null those of the end. Each copy has its own state.
+using machine = std::function<data(const datum*)>;
+
+inline void append(data& all, const data& more) { all.insert(all.end(), more.begin(), more.end()); }
+
+inline machine of_each(std::function<data(datum)> f) {
+  return [f = std::move(f)](const datum* item) { return item != nullptr ? f(*item) : data(); };
+}
+
+inline machine pipe(machine first, machine second) {
+  return [first = std::move(first), second = std::move(second)](const datum* item) {
+    data all;
+    for (const datum& each : first(item)) append(all, second(&each));
+    if (item == nullptr) append(all, second(nullptr));
+    return all;
+  };
+}
+
+inline machine keyed(machine inner, std::uint32_t keys) {
+  return [inner = std::move(inner), keys, order = std::vector<std::uint32_t>(),
+          by_key = std::map<std::uint32_t, machine>()](const datum* item) mutable {
+    if (item != nullptr) {
+      const auto [own, is_new] = by_key.try_emplace(item->value % keys, inner);
+      if (is_new) order.push_back(own->first);
+      return own->second(item);
+    }
+    data all;
+    for (const std::uint32_t key : order) append(all, by_key[key](nullptr));
+    return all;
+  };
+}
+
+inline machine cluster(machine inner, data (*split)(datum), datum (*join)(datum, const data&)) {
+  return of_each([inner = std::move(inner), split, join](datum item) {
+    data all;
+    for (const datum& part : split(item)) append(all, inner(&part));
+    return data{join(item, all)};
+  });
+}
+
+inline machine feedback(machine inner, bool (*again)(datum)) {
+  return of_each([inner = std::move(inner), again](datum item) {
+    data latest = inner(&item);
+    while (!latest.empty() && again(latest.front())) latest = inner(latest.data());
+    return latest;
+  });
+}
+
+inline machine window(std::size_t size, std::size_t step, datum (*sum)(const data&)) {
+  return of_each([size, step, sum, seen = data()](datum item) mutable {
+    seen.push_back(item);
+    if (seen.size() < size || (seen.size() - size) % step != 0) return data();
+    return data{sum({seen.end() - static_cast<std::ptrdiff_t>(size), seen.end()})};
+  });
+}
+
+inline machine fold(datum sum, datum (*op)(datum, datum)) {
+  return [sum, op](const datum* item) mutable {
+    if (item == nullptr) return data{sum};
+    sum = op(sum, *item);
+    return data();
+  };
+}
+
+}  // namespace yoke::support::meaning
