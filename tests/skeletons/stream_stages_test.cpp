@@ -52,7 +52,7 @@ TEST_P(stages, hold_a_bounded_number_of_items_from_an_endless_source_or_flat_map
     };
     EXPECT_THROW(run(work, input, slow_sink, threads()), enough);
     EXPECT_EQ(taken, 20'000);
-    EXPECT_LE(made - taken, 40 * 16384 * GetParam());
+    EXPECT_LE(made - taken, 32 * 16384 * GetParam() + 8 * 32768 * GetParam());
   };
   expect_bounded(farm(unchanged), endless(0));
   expect_bounded(pipe(flat_map(endless), farm(unchanged)), below(50));

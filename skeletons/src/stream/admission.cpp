@@ -6,9 +6,9 @@
 namespace yoke::detail {
 namespace {
 
-constexpr double seconds_a_batch = 200e-6;
+constexpr double seconds_a_batch = 600e-6;
 constexpr std::size_t growth = 4;
-constexpr std::size_t largest_batch = 16384;
+constexpr std::size_t largest_batch = 32768;
 constexpr double weight_of_a_batch = 1.0 / 16;
 constexpr double fading_of_the_longest = 0.995;
 constexpr std::size_t fewest_batches_a_thread = 4;

@@ -5,7 +5,8 @@
 
 namespace yoke::detail {
 
-/// A graph message costs about half a microsecond, so batches grow until one is worth hundreds of them.
+/// A batch's way through a small graph costs about ten microseconds, so batches grow until that does not
+/// show.
 class admission {
  public:
   /// `max_in_flight` counts items; 0 bounds the batches instead.

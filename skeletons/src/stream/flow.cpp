@@ -20,7 +20,12 @@ void flow::run(source& items, bool sends_end, function_ref<void(graph&)> add_sta
   auto& input = keep<source_feeder>(*this, items, scope_->max_in_flight(), sends_end);
   graph_end end = input.outlet();
   graph stages(*this, end);
-  add_stages(stages);
+  try {
+    add_stages(stages);
+  } catch (...) {
+    graph_.wait_for_all();  // making an edge may have started a task, which must end before its node does
+    throw;
+  }
   using exit_node = tbb::flow::function_node<batch*, tbb::flow::continue_msg, tbb::flow::lightweight>;
   make_edge(*end.sender, make_node<exit_node>(tbb::flow::unlimited,
                                               [](batch* done) noexcept { done->home->retire(*done); }));

@@ -51,7 +51,8 @@ oversight oversight::within(const oversight& outer) const {
 
 void oversight::recover(std::uint64_t position) const {
   std::exception_ptr failure = std::current_exception();
-  if (current_context().stop.stop_requested()) std::rethrow_exception(failure);
+  if (current_context().stop.stop_requested())
+    std::rethrow_exception(handler_ ? std::make_exception_ptr(cancelled()) : failure);
   if (name_) {
     log_info(fmt::format("stage '{}' threw at item {}", *name_, position));
     failure =

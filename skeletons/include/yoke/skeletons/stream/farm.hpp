@@ -23,7 +23,7 @@ namespace detail {
 /// rest is shared with any idle thread.
 template <class In, class Worker>
 void share_batch(copies<Worker>& workers, parcel& batch) {
-  constexpr double seconds_before_sharing = 2e-3;
+  constexpr double seconds_before_sharing = 3e-3;
   constexpr std::size_t looks_at_the_clock = 32;
   using crop_type = harvest<typename Worker::result>;
   const std::size_t size = batch.items_as<In>().size();

@@ -39,7 +39,7 @@ void drive_graph(run_scope& scope, const Work& work, Sink& sink, source& items) 
   run_graph(scope, items, Work::traits.has_end, [&](graph& stages) {
     work.template add_to<Item>(stages, oversight());
     stages.add_serial([&](parcel& batch) {
-      const std::stop_token stop = current_context().stop;
+      const std::stop_token& stop = current_context().stop;
       for (auto&& each : batch.items_as<result>()) {
         throw_if_stopped(stop);
         result&& value = std::move(each);

@@ -16,21 +16,19 @@ template <class Result>
 struct harvest {
   template <class In, class Worker>
   void reap(Worker& worker, const parcel& batch, index_range own) {
-    const std::stop_token stop = current_context().stop;
+    const std::stop_token& stop = current_context().stop;
     const auto items = batch.items_as<In>().begin();
-    std::vector<Result> all = std::move(results);  // a local variable stays in registers
     for (const std::size_t i : own) {
       throw_if_stopped(stop);
       bool is_dropped = true;
       const auto keep = [&](Result&& value) {
-        all.push_back(std::move(value));
+        results.push_back(std::move(value));
         is_dropped = false;
       };
       worker.push(static_cast<In>(std::move(items[static_cast<std::ptrdiff_t>(i)])),
                   outlet{keep, [&batch, i] { return batch.origin_of(i).position; }});
       if (is_dropped) dropped.push_back(std::size_t{i});
     }
-    results = std::move(all);
   }
 
   /// Takes the slots that are filled, of which there is one for each item.
