@@ -110,7 +110,7 @@ class twins {
   void assign_stencil() {
     const auto [tree, values] = any_tree();
     std::vector<word> slopes(length_);
-    const auto at = [&, &values = values](std::size_t i) { return values[i % length_]; };
+    const auto at = [&, &all = values](std::size_t i) { return all[i % length_]; };
     for (std::size_t i = 0; i < length_; ++i) slopes[i] = 3 * at(i + 2 * length_ - 2) + at(i) - 5 * at(i + 1);
     assign(map_overlap(slope, tree, 2, edge::cyclic), slopes);
   }

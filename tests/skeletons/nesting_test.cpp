@@ -1,9 +1,9 @@
 // Every skeleton inside every other gives what a plain loop gives.
-#include <functional>
 #include <tuple>
 
 #include <yoke/yoke.hpp>
 
+#include "support/any_stage.hpp"
 #include "support/devices.hpp"
 #include "support/helpers.hpp"
 
@@ -33,42 +33,34 @@ constexpr auto in_hyb_cluster = [](const auto& inner) {
 constexpr std::tuple wrappers{in_pipe,     in_farm,     in_small_farm, in_cluster,
                               in_feedback, in_hyb_farm, in_hyb_cluster};
 
-using runner = std::function<std::vector<int>(const std::vector<int>&, const options&)>;
+using any_stage = support::any_stage<int, false, false>;
 
 struct nesting {
-  runner run;
+  any_stage work;
   bool loops = false;
 };
 
 int next(int x) { return x + 1; }
 
-template <class Outer, class Inner>
-nesting nest(Outer outer, Inner inner) {
-  using looping = std::remove_const_t<decltype(in_feedback)>;
-  return {[=](const std::vector<int>& input, const options& settings) {
-            return run(outer(inner(next)), input, settings);
-          },
-          std::same_as<Outer, looping> || std::same_as<Inner, looping>};
-}
-
-std::vector<nesting> all_pairs() {
+std::vector<nesting> in_each_wrapper(const std::vector<nesting>& inners) {
   std::vector<nesting> all;
-  const auto add_row = [&](auto outer) {
-    std::apply([&](auto... inner) { (all.push_back(nest(outer, inner)), ...); }, wrappers);
+  const auto add_row = [&]<class Outer>(const Outer& outer) {
+    for (const auto& [inner, loops] : inners)
+      all.push_back({any_stage(outer(inner)), loops || std::same_as<const Outer, decltype(in_feedback)>});
   };
-  std::apply([&](auto... outer) { (add_row(outer), ...); }, wrappers);
+  std::apply([&](const auto&... outer) { (add_row(outer), ...); }, wrappers);
   return all;
 }
 
 void expect_all_pairs_work() {
   const std::vector<int> input = count_to(150);
-  const std::vector<nesting> pairs = all_pairs();
+  const std::vector<nesting> pairs = in_each_wrapper(in_each_wrapper({{any_stage(func(next))}}));
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     std::vector<int> expected = input;
     for (int& x : expected) x = pairs[i].loops ? (x / 4 + 1) * 4 : x + 1;
     for (const options& settings :
          {options{.threads = 1}, options{.threads = 2}, options{.threads = 4, .max_in_flight = 3}}) {
-      EXPECT_EQ(pairs[i].run(input, settings), expected)
+      EXPECT_EQ(run(pairs[i].work, input, settings), expected)
           << "wrapper " << i % 7 << " in wrapper " << i / 7 << ", " << settings.threads << " threads";
     }
   }

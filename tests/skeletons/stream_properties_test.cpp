@@ -16,12 +16,15 @@ using meaning::data;
 using meaning::datum;
 using support::any_from;
 
-// Each object holds one share of the token, so its count shows any that is lost or destroyed twice.
-const auto token = std::make_shared<int>();
+// Each object holds one share of it, so its count shows any that is lost or destroyed twice.
+const auto item_count = std::make_shared<int>();
 
-struct counted : datum {
-  counted(datum own) : datum(own) {}  // NOLINT(google-explicit-constructor)
-  std::shared_ptr<int> share = token;
+struct counted {
+  counted(datum given) : own(given) {}    // NOLINT(google-explicit-constructor)
+  operator datum() const { return own; }  // NOLINT(google-explicit-constructor)
+
+  datum own;
+  std::shared_ptr<int> share = item_count;
 };
 
 using all_counted = std::vector<counted>;
@@ -60,7 +63,7 @@ struct bench_setting {
 template <bool Expands, bool Gathers>
 struct specimen {
   template <class S>
-  specimen(const S& work, meaning::machine machine, std::string words)
+  specimen(const S& work, meaning::machine machine, std::string words)  // NOLINT(modernize-pass-by-value)
       : stage(work), meant(std::move(machine)), text(std::move(words)) {}
 
   support::any_stage<counted, Expands, Gathers> stage;
@@ -223,7 +226,7 @@ struct trial {
 
 TEST(any_nesting, gives_what_the_interpreter_gives_and_reports_the_same_positions) {
   support::expect_property(600, [] {
-    trial one;  // NOLINT(misc-const-correctness): its stages write to it
+    trial one;
     RC_ASSERT(one.results() == one.expected);
     RC_ASSERT(one.shared.dropped == one.shared.meant_dropped);
   });
@@ -233,7 +236,7 @@ TEST(any_nesting, that_is_interrupted_returns_with_the_exceptions_type_and_destr
   int interrupted = 0;
   support::expect_property(600, [&] {
     trial one;
-    const long before = token.use_count();
+    const long before = item_count.use_count();
     const bool throws = any_from(0, 1) == 0;
     one.shared.calls_left = any_from(1, 100);
     one.shared.interrupt = [&] { throws ? throw interruption() : void(one.stop.request_stop()); };
@@ -246,7 +249,7 @@ TEST(any_nesting, that_is_interrupted_returns_with_the_exceptions_type_and_destr
     } catch (const cancelled&) {
       RC_ASSERT(one.stop.stop_requested());
     }
-    RC_ASSERT(token.use_count() == before);
+    RC_ASSERT(item_count.use_count() == before);
   });
   EXPECT_GT(interrupted, 30);
 }

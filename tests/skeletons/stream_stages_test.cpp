@@ -47,12 +47,13 @@ TEST_P(stages, hold_a_bounded_number_of_items_from_an_endless_source_or_flat_map
     made = 0;
     long taken = 0;
     const auto slow_sink = [&](int x) {
-      if (x != taken || ++taken == 20'000) throw enough();
+      if (x != taken) throw enough();
+      if (++taken == 20'000) throw enough();
       if (taken % 100 == 0) std::this_thread::sleep_for(std::chrono::microseconds(200));
     };
     EXPECT_THROW(run(work, input, slow_sink, threads()), enough);
     EXPECT_EQ(taken, 20'000);
-    EXPECT_LE(made - taken, 32 * 16384 * GetParam() + 8 * 32768 * GetParam());
+    EXPECT_LE(made - taken, GetParam() * 12 * 32768);
   };
   expect_bounded(farm(unchanged), endless(0));
   expect_bounded(pipe(flat_map(endless), farm(unchanged)), below(50));
@@ -87,6 +88,7 @@ TEST_P(stages, take_items_that_cannot_be_copied) {
   const auto work = pipe(farm(flat_map(box_each)), filter(is_odd), farm(window(2)).by_key(is_odd),
                          hyb_farm(flat_map(std::identity())));
   EXPECT_THAT(run(work, std::array{4, 0, 2}, threads()), ElementsAre(Pointee(1), Pointee(3)));
+  EXPECT_EQ(run(pipe(flat_map(box_each), window(2), window(2)), std::array{9}, threads()).size(), 2);
   EXPECT_THAT([&] { run(pipe(flat_map(box_each), window(2, 1)), below(3), threads()); },
               throws_with<argument_error>("copied"));
 }
@@ -140,6 +142,59 @@ TEST_P(stages, a_name_goes_ahead_of_yokes_own_errors_only) {
               ::testing::ThrowsMessage<argument_error>(::testing::StartsWith("look up: container: ")));
   EXPECT_THAT([] { run(func([](int) { throw std::range_error("own"); }).named("x"), below(1), threads()); },
               ::testing::ThrowsMessage<std::range_error>(::testing::StrEq("own")));
+}
+
+TEST_P(stages, a_key_may_refer_into_its_item) {
+  using person = std::pair<std::string, int>;
+  const std::vector<person> people{
+      {std::string(40, 'a'), 1}, {std::string(40, 'b'), 1}, {std::string(40, 'a'), 1}};
+  const auto count = fold(0, [](int seen, const person&) { return seen + 1; });
+  EXPECT_THAT(
+      run(farm(count).by_key([](const person& p) { return std::tie(p.first, p.second); }), people, threads()),
+      ElementsAre(2, 1));
+}
+
+TEST_P(stages, a_flat_map_passes_on_how_slow_the_sink_is) {
+  std::atomic<int> inside = 0;
+  int most = 0;
+  const auto slow_sink = [&](int) {
+    most = std::max(most, inside--);
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  };
+  run(pipe([&](int) { return ++inside, 1; }, flat_map(below)), below(1500), slow_sink, threads());
+  EXPECT_LE(most, 600);
+}
+
+TEST_P(stages, a_farm_gives_the_few_results_of_an_endless_range_and_makes_few_workers) {
+  int received = 0;
+  const auto endless = [](int) { return std::views::iota(0L); };
+  EXPECT_THROW(run(
+                   farm(pipe(flat_map(endless), filter([](long x) { return x < 5; }))), below(1),
+                   [&](long) {
+                     if (++received == 5) throw 0;
+                   },
+                   threads()),
+               int);
+
+  std::atomic<int> built = 0;
+  run(
+      farm(2, pipe(per_worker([&] { return ++built, unchanged; }), flat_map(below))), std::vector(12, 20'000),
+      [](int) {}, threads());
+  EXPECT_LE(built, 3);
+}
+
+TEST_P(stages, a_handler_starts_each_run_afresh_and_no_call_begins_after_a_stop) {
+  const auto allows_one = [seen = 0](const std::exception_ptr& thrown, std::uint64_t) mutable {
+    if (++seen > 1) std::rethrow_exception(thrown);
+  };
+  const auto work = func([](int x) { return x != 0 ? throw x : x; }).on_error(allows_one);
+  for (int round = 0; round < 2; ++round) EXPECT_THAT(run(work, below(2), threads()), ElementsAre(0));
+  EXPECT_THROW(run(work, below(3), threads()), int);
+
+  const std::stop_source stop;
+  const auto stops =
+      pipe([&](int) { return stop.request_stop(); }, [](bool) { ADD_FAILURE() << "it began"; });
+  EXPECT_THROW(run(farm(stops), below(1), {.threads = GetParam(), .stop = stop.get_token()}), cancelled);
 }
 
 TEST(farm, unordered_lets_results_pass_a_slow_item) {

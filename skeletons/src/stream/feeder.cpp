@@ -122,6 +122,13 @@ feeder::supply result_feeder::fill(batch& next) {
   return is_sent ? supply::batch : supply::ask_again;
 }
 
-void result_feeder::release(batch& done) { let_go_of(*done.parent); }
+// The parent's feeder sizes its batches by all the time that they lead to.
+void result_feeder::release(batch& done) {
+  {
+    const std::scoped_lock lock(mutex_);
+    done.parent->seconds += done.seconds;
+  }
+  let_go_of(*done.parent);
+}
 
 }  // namespace yoke::detail

@@ -1,4 +1,6 @@
 // Naming a stage's exception, and handing it to its handler.
+#include <algorithm>
+#include <list>
 #include <mutex>
 #include <typeinfo>
 
@@ -31,15 +33,25 @@ std::exception_ptr with_name(const std::string& name) {
 }  // namespace
 
 struct oversight::serial_handler {
-  handler handle;
+  // Each run has a copy from the first state. Its stop token tells it from the others, and when it has ended.
+  handler& of_run(const std::stop_token& run) {
+    copies.remove_if([&](const auto& each) {
+      return each.first != run && (!each.first.stop_possible() || each.first.stop_requested());
+    });
+    const auto found = std::ranges::find(copies, run, [](const auto& each) { return each.first; });
+    return (found != copies.end() ? *found : copies.emplace_back(run, original)).second;
+  }
+
+  handler original;
   std::mutex mutex;
+  std::list<std::pair<std::stop_token, handler>> copies;
 };
 
 void oversight::set_name(std::string name) { name_ = std::make_shared<const std::string>(std::move(name)); }
 
 void oversight::set_handler(handler handle) {
   handler_ = std::make_shared<serial_handler>();
-  handler_->handle = std::move(handle);
+  handler_->original = std::move(handle);
 }
 
 oversight oversight::within(const oversight& outer) const {
@@ -60,7 +72,7 @@ void oversight::recover(std::uint64_t position) const {
   }
   if (!handler_) std::rethrow_exception(failure);
   const std::scoped_lock lock(handler_->mutex);
-  handler_->handle(failure, position);
+  handler_->of_run(current_context().stop)(failure, position);
 }
 
 }  // namespace yoke::detail

@@ -1,6 +1,7 @@
 // `cluster`: the parts of one item at once.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <utility>
@@ -33,13 +34,19 @@ class cluster_skeleton : public serial_skeleton<cluster_skeleton<Inner, Split, J
       auto parts = split_item<join_needs_item<Join, result>>(split, item);
       std::vector<yield<result, Inner::traits.expands>> results(parts.size());
       const std::stop_token& stop = current_context().stop;
+      std::atomic<bool> has_failed = false;
       parallel_ranges(parts.size(), [&](std::size_t first, std::size_t last) {
-        workers.with_one([&](auto& one) {
-          for (std::size_t i = first; i < last; ++i) {
-            throw_if_stopped(stop);
-            fill_yield(results[i], one, static_cast<part>(std::move(parts[i])), position());
-          }
-        });
+        try {
+          workers.with_one([&](auto& one) {
+            for (std::size_t i = first; i < last && !has_failed; ++i) {
+              throw_if_stopped(stop);
+              fill_yield(results[i], one, static_cast<part>(std::move(parts[i])), position());
+            }
+          });
+        } catch (...) {
+          has_failed = true;
+          throw;
+        }
       });
       return join_results(join, item, take_all(results));
     };

@@ -106,7 +106,8 @@ class farm_skeleton : public skeleton_settings<farm_skeleton<Inner>> {
 
   /// Each value of `key_of(item)` gets its own copy of the stage, which sees that key's items in order and
   /// lasts until the run ends. So the stage may keep state, or be a `window` or a `fold`. Results keep the
-  /// input's order, and those of folds come in the order of their keys' first items.
+  /// input's order, and those of folds come in the order of their keys' first items. A key may be a
+  /// `string_view` or a `std::tie` into the item, but no other kind of view.
   template <std::copy_constructible KeyOf>
   [[nodiscard]] keyed_farm<Inner, KeyOf> by_key(KeyOf key_of) const {
     keyed_farm<Inner, KeyOf> keyed(workers_, inner_, std::move(key_of));

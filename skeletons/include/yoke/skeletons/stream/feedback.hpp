@@ -70,13 +70,13 @@ struct feedback_worker : prompt_worker<In> {
   template <class Out>
   void push(In item, const Out& out) {
     for (std::optional<In> latest(std::in_place, std::move(item));;) {
-      In given = *std::move(latest);
+      In given = std::move(*latest);
       latest.reset();
       fill_yield(latest, inner, std::move(given), out.position());
       if (!latest) return;
       const std::optional<bool> verdict = goes_again(again, *latest, watch, out.position);
-      if (verdict == false) out.take(*std::move(latest));
-      if (verdict != true) return;
+      if (!verdict) return;
+      if (!*verdict) return out.take(std::move(*latest));
       throw_if_stopped(current_context().stop);
     }
   }

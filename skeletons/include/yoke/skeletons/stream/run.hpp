@@ -45,6 +45,7 @@ void run(Work work, Input&& input, Sink&& sink,
     if (detail::threads_for(settings) > 1)
       return detail::run_single_pass<Input>(whole, input, sink, settings);
   }
+  // NOLINTNEXTLINE(misc-const-correctness): a graph changes it
   detail::run_scope scope(settings, detail::run_width(whole));
   detail::throw_if_stopped(scope.place().stop);
   if constexpr (std::ranges::forward_range<Input>) {

@@ -69,7 +69,8 @@ class skeleton_settings : public detail::skeleton_base {
 
   /// When a stage throws, the item that it was given is dropped and the stream goes on. `handler` gets the
   /// exception and the position, from 0, of the run's input item that led to it. Its calls never overlap, and
-  /// come in any order; what it throws stops the run. A cluster drops its whole item if a part fails.
+  /// come in any order; what it throws stops the run, or within a cluster fails that cluster's item. A
+  /// cluster drops its whole item if a part fails.
   template <std::invocable<std::exception_ptr, std::uint64_t> Handler>
     requires std::copy_constructible<Handler>
   [[nodiscard]] Skeleton on_error(Handler handler) const {

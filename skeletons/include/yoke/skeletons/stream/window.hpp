@@ -12,7 +12,7 @@
 namespace yoke {
 namespace detail {
 
-template <class In>
+template <class In, bool MayOverlap>
 class window_worker : public prompt_worker<std::vector<In>> {
  public:
   window_worker(std::size_t size, std::size_t step) : size_(size), step_(step) {
@@ -32,7 +32,7 @@ class window_worker : public prompt_worker<std::vector<In>> {
 
     std::vector<In> full = std::exchange(held, {});
     held.reserve(size_);
-    if constexpr (std::copy_constructible<In>) {
+    if constexpr (MayOverlap && std::copy_constructible<In>) {
       for (std::size_t i = step_; i < size_; ++i) held.push_back(full[i]);
     }
     to_skip_ = step_ - std::min(step_, size_);
@@ -46,14 +46,17 @@ class window_worker : public prompt_worker<std::vector<In>> {
   run_state<std::vector<In>> held_;
 };
 
-class window_skeleton : public serial_skeleton<window_skeleton> {
+template <bool MayOverlap>
+class window_skeleton : public serial_skeleton<window_skeleton<MayOverlap>> {
  public:
   static constexpr stream_traits traits{.gathers = true};
 
-  window_skeleton(std::size_t size, std::size_t step) : size_(size), step_(step) {}
+  window_skeleton(std::size_t size, std::size_t step) : size_(size), step_(step) {
+    if (size == 0 || step == 0) throw argument_error("window: the size and the step must be at least 1");
+  }
 
   template <class In>
-  [[nodiscard]] window_worker<In> worker(const oversight& /*outer*/) const {
+  [[nodiscard]] window_worker<In, MayOverlap> worker(const oversight& /*outer*/) const {
     return {size_, step_};
   }
 
@@ -67,11 +70,10 @@ class window_skeleton : public serial_skeleton<window_skeleton> {
 /// A `std::vector` of `size` neighbouring items, starting at every `step`-th. Only full windows come out,
 /// each with the position of its last item. Throws `argument_error` if either number is 0.
 [[nodiscard]] inline auto window(std::size_t size, std::size_t step) {
-  if (size == 0 || step == 0) throw argument_error("window: the size and the step must be at least 1");
-  return detail::window_skeleton(size, step);
+  return detail::window_skeleton<true>(size, step);
 }
 
-/// Windows that neither overlap nor leave gaps.
-[[nodiscard]] inline auto window(std::size_t size) { return window(size, size); }
+/// Windows that neither overlap nor leave gaps, and so never copy an item.
+[[nodiscard]] inline auto window(std::size_t size) { return detail::window_skeleton<false>(size, size); }
 
 }  // namespace yoke

@@ -34,10 +34,7 @@ class copies {
   template <class Use>
   void with_kept(loan& own, const Use& use) {
     std::unique_lock lock(mutex_);
-    if (own.empty()) {
-      if (idle_.empty()) idle_.push_back(original_);
-      own.splice(own.begin(), idle_, idle_.begin());
-    }
+    if (own.empty()) lend(own);
     place_freed_.wait(lock, [&] { return free_places_ != 0; });
     --free_places_;
     lock.unlock();
@@ -50,12 +47,27 @@ class copies {
     free_place();
   }
 
+  /// Does nothing and returns false if that many are on loan.
+  bool try_borrow(loan& own, std::size_t most) {
+    const std::scoped_lock lock(mutex_);
+    if (on_loan_ >= most) return false;
+    lend(own);
+    return true;
+  }
+
   void give_back(loan& own) {
     const std::scoped_lock lock(mutex_);
+    --on_loan_;
     idle_.splice(idle_.begin(), own);
   }
 
  private:
+  void lend(loan& own) {
+    if (idle_.empty()) idle_.push_back(original_);
+    own.splice(own.begin(), idle_, idle_.begin());
+    ++on_loan_;
+  }
+
   void free_place() {
     const std::scoped_lock lock(mutex_);
     ++free_places_;
@@ -65,6 +77,7 @@ class copies {
   Worker original_;
   std::mutex mutex_;
   std::list<Worker> idle_;
+  std::size_t on_loan_ = 0;
   std::size_t free_places_;
   std::condition_variable place_freed_;
 };

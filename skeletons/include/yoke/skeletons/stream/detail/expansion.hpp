@@ -26,7 +26,8 @@ class expansion final : public remainder {
         workers_(std::move(workers)) {}
 
   /// Computes results before their turn, as a farm's worker does: a few, and more if they are quick.
-  void work_ahead() {
+  void work_ahead(std::size_t workers) {
+    if (!workers_->try_borrow(own_, workers)) return;
     constexpr std::size_t few = 32;
     constexpr std::size_t most = 16384;
     const double until = seconds_now() + 1e-3;
@@ -60,7 +61,15 @@ class expansion final : public remainder {
       ready_.push_back(std::move(value));
       origins_.push_back({position_, origins_.size()});
     };
-    const outlet out{keep, [&] { return position_; }, [&] { return ready_.size() >= count; }};
+    // Results that are few and far between go on after a while, however few. Once full, it stays full.
+    constexpr std::size_t asks_a_look_at_the_clock = 256;
+    const double until = seconds_now() + 20e-3;
+    std::size_t asks = 0;
+    const auto is_full = [&] {
+      if (++asks % asks_a_look_at_the_clock == 0 && seconds_now() > until) count = 1;
+      return ready_.size() >= count;
+    };
+    const outlet out{keep, [&] { return position_; }, is_full};
     const std::stop_token& stop = current_context().stop;
     auto& items = input_.items_as<In>();
     workers_->with_kept(own_, [&](Worker& worker) {
@@ -97,7 +106,7 @@ void add_expanding(graph& stages, Worker worker, std::size_t workers) {
   stages.add_parallel(
       workers, [all = std::make_shared<copies<Worker>>(std::move(worker), workers), workers](parcel& batch) {
         auto rest = std::make_unique<expansion<In, Worker>>(batch, all);
-        if (workers > 1) rest->work_ahead();
+        if (workers > 1) rest->work_ahead(std::min(workers, current_context().threads));
         batch.rest = std::move(rest);
       });
 }

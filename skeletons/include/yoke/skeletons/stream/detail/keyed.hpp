@@ -9,6 +9,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <unordered_map>
 #include <utility>
@@ -19,14 +20,26 @@
 
 namespace yoke::detail {
 
+/// A key outlives its item, so what it refers to is copied.
+template <class Key>
+struct owned_key {
+  using type = std::conditional_t<std::convertible_to<Key, std::string_view>, std::string, Key>;
+};
+
+template <class... Parts>
+struct owned_key<std::tuple<Parts...>> {
+  using type = std::tuple<typename owned_key<std::remove_cvref_t<Parts>>::type...>;
+};
+
+template <class First, class Second>
+struct owned_key<std::pair<First, Second>> : owned_key<std::tuple<First, Second>> {};
+
 template <class In, class KeyOf, class Inner>
 class keyed_worker {
   static_assert(std::invocable<KeyOf&, const In&>,
                 "yoke: by_key's function takes the item, by value or const reference");
 
-  // A key outlives its item.
-  using given_key = std::remove_cvref_t<std::invoke_result_t<KeyOf&, const In&>>;
-  using key = std::conditional_t<std::convertible_to<given_key, std::string_view>, std::string, given_key>;
+  using key = typename owned_key<std::remove_cvref_t<std::invoke_result_t<KeyOf&, const In&>>>::type;
   static constexpr bool is_hashed = requires(const key& k) { std::hash<key>()(k); };
   static_assert(is_hashed || std::totally_ordered<key>, "yoke: a key needs a std::hash or an operator<=>");
 

@@ -37,8 +37,14 @@ class reader final : public source {
     items.reserve(most);
     std::size_t count = 0;
     auto at = at_;
-    for (; count < most && at != end_; ++at, ++count) items.push_back(element_at<Input>(at));
+    // It moves on from an item only when it wants another, since in a lazy range that may take long.
+    for (bool is_taken = is_taken_; count < most; ++count, is_taken = true) {
+      if (is_taken && at != end_) ++at;
+      if (at == end_) break;
+      items.push_back(element_at<Input>(at));
+    }
     at_ = at;
+    is_taken_ = is_taken_ || count != 0;
     into = payload::of(std::move(items));
     return count;
   }
@@ -46,6 +52,7 @@ class reader final : public source {
  private:
   std::ranges::iterator_t<Input> at_;
   std::ranges::sentinel_t<Input> end_;
+  bool is_taken_ = false;
 };
 
 }  // namespace yoke::detail

@@ -69,12 +69,16 @@ struct worker_chain {
 
   template <class Out>
   auto into_second(const Out& out) {
-    const auto take = [this, &out](typename First::result&& value) { second.push(std::move(value), out); };
+    const auto take = [this, &out](typename First::result&& value) {
+      throw_if_stopped(stop);
+      second.push(std::move(value), out);
+    };
     return outlet{take, out.position, out.is_full};
   }
 
   First first;
   Second second;
+  std::stop_token stop = current_context().stop;
 };
 
 template <class First, class Second>
