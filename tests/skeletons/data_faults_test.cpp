@@ -12,7 +12,7 @@ namespace {
 using support::throws_with;
 using support::values_of;
 
-constexpr auto look_up = YOKE_FN((array<int> table, int i) { return table[i]; });
+constexpr auto from_table = YOKE_FN((array<int> table, int i) { return table[i]; });
 constexpr auto rise = YOKE_FN((neighbours<int> p) { return p(1) - p(-1); });
 
 YOKE_UNDER_EVERY_PLACEMENT(checked_reads);
@@ -21,7 +21,7 @@ TEST_P(checked_reads, name_the_offset_and_leave_the_target) {
   if (GetParam() != "seq" && !detail::environment("YOKE_CHECK")) GTEST_SKIP() << "it needs YOKE_CHECK=1";
   const vector<int> table(70'000, 1);
   vector<int> y = indices(70'001);
-  EXPECT_THAT([&] { y = map(look_up, whole(table), y); },
+  EXPECT_THAT([&] { y = map(from_table, whole(table), y); },
               throws_with<argument_error>("index 70000", "array of 70000"));
   EXPECT_THAT([&] { y = map_overlap(rise, y, 0, edge::nearest); },
               throws_with<argument_error>("1) is beyond"));
@@ -60,7 +60,7 @@ TEST_F(small_device, streams_containers_through_every_skeleton) {
 TEST_F(small_device, says_that_a_whole_operand_does_not_fit) {
   const vector<int> table(size);
   vector<int> y{5};
-  EXPECT_THAT([&] { y = map(look_up, whole(table), y); },
+  EXPECT_THAT([&] { y = map(from_table, whole(table), y); },
               throws_with<out_of_memory>("map: ", "bytes of a buffer"));
   EXPECT_EQ(y.get(0), 5);
 }
