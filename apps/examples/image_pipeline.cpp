@@ -43,7 +43,7 @@ std::string encode(const image& frame) {
 
 }  // namespace
 
-int main() {
+int main() try {
   constexpr int side = 64;
   std::vector<std::string> files;
   std::vector<int> plain;
@@ -74,4 +74,7 @@ int main() {
     std::ranges::copy(decode(file).read(), std::back_inserter(ours));
   });
   return example::compare("every pixel", ours, plain, 0);
+} catch (const std::exception& failure) {
+  std::cerr << failure.what() << '\n';
+  return 1;
 }

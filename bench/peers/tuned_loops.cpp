@@ -18,7 +18,9 @@ using range = tbb::blocked_range<std::size_t>;
 constexpr std::size_t grain = 4096;
 
 void saxpy_over(const operands& at, const range& own) {
-  const auto [x, y, result] = std::tuple(at.x, at.y, at.result);
+  const float* const x = at.x;
+  const float* const y = at.y;
+  float* const result = at.result;
 #pragma omp simd
   for (std::size_t i = own.begin(); i < own.end(); ++i) result[i] = 2 * x[i] + y[i];
 }
@@ -26,7 +28,8 @@ void saxpy_over(const operands& at, const range& own) {
 // 32 lanes are several vectors, which hides the time that an addition takes.
 template <bool IsDot>
 float sum_over(const operands& at, const range& own) {
-  const auto [x, y] = std::tuple(at.x, at.y);
+  const float* const x = at.x;
+  const float* const y = at.y;
   float sum = 0;
 #pragma omp simd reduction(+ : sum) simdlen(32)
   for (std::size_t i = own.begin(); i < own.end(); ++i) sum += IsDot ? x[i] * y[i] : x[i];

@@ -101,6 +101,8 @@ TEST_P(stencils, take_further_operands_by_element_and_whole) {
 YOKE_STRUCT(bulky, double a; double b; double c; double d;);
 
 TEST_P(stencils, take_the_largest_window_and_refuse_a_larger_one) {
+  if (GetParam().find(',') != std::string::npos)
+    GTEST_SKIP() << "one device at a time: a card reserves most of its memory";
   const matrix<bulky> m(70, 70, bulky{1, 2, 3, 4});
   const auto corners = YOKE_FN((neighbours<bulky> p, int far) { return p(-far, -far).a + p(far, far).d; });
   EXPECT_EQ(reduce(eval(map_overlap(corners, m.slice(0, 2), 31, edge::nearest, 31)), 0, plus), 5 * 140);
