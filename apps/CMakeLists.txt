@@ -9,6 +9,7 @@ add_library(yoke_apps STATIC
   common/table.cpp
   common/text.cpp
   devices.cpp
+  models.cpp
   football/commands.cpp
   football/demo_league.cpp
   football/json_output.cpp

@@ -1,10 +1,12 @@
 // The `yoke` command's arguments and exit codes.
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <exception>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
@@ -19,10 +21,12 @@
 
 #include <yoke/core/error.hpp>
 #include <yoke/core/placement.hpp>
+#include <yoke/profiler/recording.hpp>
 
 #include "common/text.hpp"
 #include "devices.hpp"
 #include "football/commands.hpp"
+#include "models.hpp"
 
 namespace yoke::apps {
 namespace {
@@ -68,6 +72,8 @@ auto one_of(std::map<std::string, Value> choices) {
 struct arguments {
   football::request football;
   std::optional<std::string> devices;
+  std::optional<std::string> trace;
+  std::optional<std::string> report;
   bool json = false;
 };
 
@@ -89,6 +95,50 @@ void add_reading_options(CLI::App& command, football::request& request) {
   command.add_option("--encoding", request.reading.encoding, "Of the files [utf-8]")->type_name("NAME");
 }
 
+void add_running_options(CLI::App& command, arguments& given) {
+  command
+      .add_option("--devices", given.devices,
+                  "auto, or seq, cpu, cuda:N, opencl:N with commas [YOKE_DEVICES, or auto]")
+      ->type_name("LIST");
+  command.add_option("--trace", given.trace, "Write what each processor did, for Perfetto")
+      ->type_name("FILE.json");
+  command.add_option("--report", given.report, "Write a page that shows who did the work")
+      ->type_name("FILE.html");
+}
+
+// Refuses, before any work, a file that could not be written or that is one of the others.
+void check_outputs(const std::vector<std::optional<std::string>>& outputs, std::vector<std::string> others) {
+  namespace fs = std::filesystem;
+  for (const std::optional<std::string>& file : outputs) {
+    if (!file) continue;
+    const fs::path path = fs::weakly_canonical(fs::absolute(*file));
+    const auto is_same = [&](const std::string& other) {
+      return fs::weakly_canonical(fs::absolute(other)) == path;
+    };
+    if (std::ranges::any_of(others, is_same))
+      throw std::invalid_argument(fmt::format("{} is named twice, and would be written over", *file));
+    if (fs::is_directory(path) || access((fs::exists(path) ? path : path.parent_path()).c_str(), W_OK) != 0)
+      throw std::invalid_argument(
+          fmt::format("cannot write {}: it is a folder, or its folder is missing or read-only", *file));
+    others.push_back(*file);
+  }
+}
+
+// Runs `work` under the placement, and records it if that was asked for.
+std::string run_as_asked(const arguments& given, const std::function<std::string()>& work) {
+  check_outputs({given.trace, given.report}, given.football.files);
+  std::optional<on> placement;
+  if (given.devices) placement.emplace(*given.devices);
+  static_cast<void>(this_device());  // so that a wrong YOKE_DEVICES is refused before any work
+  if (!given.trace && !given.report) return work();
+
+  const recording whole;
+  std::string printed = work();
+  if (given.trace) whole.write_trace(*given.trace);
+  if (given.report) whole.write_report(*given.report);
+  return printed;
+}
+
 void add_fit_options(CLI::App& command, arguments& given) {
   football::fit_options& fit = given.football.fit;
   add_reading_options(command, given.football);
@@ -104,10 +154,7 @@ void add_fit_options(CLI::App& command, arguments& given) {
   add_parsed(command, "--as-of", fit.as_of, football::parse_iso_date, "a date as YYYY-MM-DD",
              "Matches from this day on count as not yet played")
       ->type_name("YYYY-MM-DD");
-  command
-      .add_option("--devices", given.devices,
-                  "auto, or seq, cpu, cuda:N, opencl:N with commas [YOKE_DEVICES, or auto]")
-      ->type_name("LIST");
+  add_running_options(command, given);
   add_parsed(command, "--threads", given.football.threads, whole_number(1, 1024),
              "a whole number from 1 to 1024", "The most CPU threads [one a core]")
       ->type_name("N");
@@ -123,6 +170,11 @@ std::string dispatch(int count, char** words) {
   CLI::App& devices =
       *program.add_subcommand("devices", "List the processors, and say why a back end is absent");
   devices.add_flag("--json", given.json, "Print JSON");
+
+  CLI::App& models =
+      *program.add_subcommand("models", "List the cost models that have been learnt and saved");
+  models.add_flag("--json", given.json, "Print JSON");
+  const CLI::App& clear = *models.add_subcommand("clear", "Forget them all");
 
   CLI::App& football =
       *program.add_subcommand("football", "Rate teams and simulate seasons, from CSV files of results");
@@ -151,14 +203,16 @@ std::string dispatch(int count, char** words) {
   }
 
   if (devices.parsed()) return describe_devices(given.json);
+  if (clear.parsed()) return forget_models(given.json);
+  if (models.parsed()) return describe_models(given.json);
   if (!fit.parsed() && !season.parsed()) {
-    throw std::invalid_argument("give a command: devices, football fit or football season (see --help)");
+    throw std::invalid_argument(
+        "give a command: devices, models, football fit or football season (see --help)");
   }
-  std::optional<on> placement;
-  if (given.devices) placement.emplace(*given.devices);
-  static_cast<void>(this_device());  // so that a wrong YOKE_DEVICES is refused before any work
-  return fit.parsed() ? football::fit_command(given.football, given.json)
-                      : football::season_command(given.football, given.json);
+  return run_as_asked(given, [&] {
+    return fit.parsed() ? football::fit_command(given.football, given.json)
+                        : football::season_command(given.football, given.json);
+  });
 }
 
 // A thread waits for the signal, because NVRTC and LLVM replace any handler while they compile. Nothing is
@@ -176,7 +230,7 @@ void end_on_interrupt() {
   }).detach();
 }
 
-int report(const std::exception& failure, int exit_code) {
+int complain(const std::exception& failure, int exit_code) {
   fmt::print(stderr, "yoke: {}\n", failure.what());
   return exit_code;
 }
@@ -192,10 +246,10 @@ int main(int count, char** words) {
     if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "standard output");
     return 0;
   } catch (const yoke::placement_error& failure) {
-    return report(failure, bad_usage);
+    return complain(failure, bad_usage);
   } catch (const std::invalid_argument& failure) {
-    return report(failure, bad_usage);
+    return complain(failure, bad_usage);
   } catch (const std::exception& failure) {
-    return report(failure, bad_data);
+    return complain(failure, bad_data);
   }
 }

@@ -5,12 +5,16 @@ yoke_floor(core SOURCES
   src/channel.cpp
   src/counters.cpp
   src/device.cpp
+  src/disk_cache.cpp
+  src/failure.cpp
+  src/faults.cpp
   src/gpu_search.cpp
   src/kernel.cpp
-  src/kernel_cache.cpp
   src/launch.cpp
   src/log.cpp
   src/memory_pool.cpp
+  src/observer.cpp
+  src/pinned.cpp
   src/placement.cpp
   src/processor.cpp
   src/rng.cpp

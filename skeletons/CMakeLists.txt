@@ -1,13 +1,17 @@
 # What users compose.
 yoke_floor(skeletons ON scheduler SOURCES
+  src/data/automatic.cpp
   src/data/cores.cpp
   src/data/device_code.cpp
   src/data/job.cpp
   src/data/kernels.cpp
+  src/data/kinds.cpp
   src/data/parts.cpp
   src/data/scan.cpp
   src/data/stencil.cpp
+  src/data/together.cpp
   src/hybrid/checks.cpp
+  src/hybrid/identity.cpp
   src/hybrid/offload.cpp
   src/stream/admission.cpp
   src/stream/batch.cpp
@@ -15,6 +19,7 @@ yoke_floor(skeletons ON scheduler SOURCES
   src/stream/flow.cpp
   src/stream/graph.cpp
   src/stream/inlet.cpp
+  src/stream/meters.cpp
   src/stream/oversight.cpp
   src/stream/run_scope.cpp
   src/stream/side_thread.cpp)

@@ -14,18 +14,33 @@ target_include_directories(yoke_process PUBLIC .)
 target_compile_features(yoke_process PUBLIC cxx_std_20)
 yoke_strict(yoke_process)
 
+add_library(yoke_simulator STATIC
+  scheduler/simulator/baselines.cpp
+  scheduler/simulator/hardware.cpp
+  scheduler/simulator/run_planner.cpp
+  scheduler/simulator/scenario.cpp)
+target_include_directories(yoke_simulator PRIVATE . ${PROJECT_SOURCE_DIR}/skeletons/src)
+target_link_libraries(yoke_simulator PUBLIC yoke::yoke)
+yoke_strict(yoke_simulator)
+
 add_executable(yoke_tests
   core/cache_test.cpp
   core/container_test.cpp
   core/kernel_test.cpp
   core/placement_test.cpp
   core/portable_test.cpp
+  profiler/models_test.cpp
   profiler/profiler_test.cpp
+  profiler/recording_test.cpp
   scheduler/divide_test.cpp
+  scheduler/pass_policy_test.cpp
   scheduler/planner_test.cpp
+  scheduler/simulation_test.cpp
+  skeletons/automatic_test.cpp
   skeletons/data_faults_test.cpp
   skeletons/data_properties_test.cpp
   skeletons/data_test.cpp
+  skeletons/device_faults_test.cpp
   skeletons/hyb_cluster_test.cpp
   skeletons/hyb_farm_test.cpp
   skeletons/live_test.cpp
@@ -40,8 +55,9 @@ add_executable(yoke_tests
   apps/fit_test.cpp
   apps/reading_test.cpp
   apps/season_test.cpp)
-target_include_directories(yoke_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src ${PROJECT_SOURCE_DIR}/skeletons/src)
-target_link_libraries(yoke_tests PRIVATE yoke_apps yoke_process GTest::gmock_main nlohmann_json::nlohmann_json
+target_include_directories(yoke_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src ${PROJECT_SOURCE_DIR}/profiler/src
+  ${PROJECT_SOURCE_DIR}/skeletons/src)
+target_link_libraries(yoke_tests PRIVATE yoke_apps yoke_process yoke_simulator GTest::gmock_main nlohmann_json::nlohmann_json
   TBB::tbb ${YOKE_RAPIDCHECK_LIBRARY})
 target_compile_definitions(yoke_tests PRIVATE YOKE_DATA_DIR="${YOKE_DATA_DIR}")
 target_compile_options(yoke_tests PRIVATE -O0) # they take longer to optimise than to run
@@ -66,7 +82,7 @@ gtest_discover_tests(yoke_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_
 # test_again(NAME FILTER SETTING [LAUNCHER...]): some of the tests once more, in another environment.
 function(test_again name filter setting)
   add_test(NAME ${name} COMMAND ${ARGN} $<TARGET_FILE:yoke_tests> --gtest_filter=${filter})
-  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED;Running 0 tests"
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests"
     ENVIRONMENT "${setting};YOKE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endfunction()
 set(passes "on/data_properties.*/opencl0:on/stencils.*/opencl0:on/data_parallel.rows*/opencl0")

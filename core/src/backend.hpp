@@ -56,6 +56,9 @@ class queue : immovable {
 
   /// Host memory that the device can copy at full speed, freed with the queue. Called once at most.
   virtual std::span<std::byte> pin(std::size_t bytes) = 0;
+
+  /// Whether that memory of the user's is as good.
+  [[nodiscard]] virtual bool reaches(std::span<const std::byte> /*host*/) const { return false; }
   [[nodiscard]] virtual bool kernels_reach_pinned_memory() const noexcept { return false; }
 
   virtual void upload(std::span<const std::byte> from, void* to, std::size_t offset) = 0;
@@ -70,15 +73,24 @@ class queue : immovable {
   virtual void* native(handle_kind kind) = 0;
 };
 
-/// One device. Any thread may call it; `start` comes once, before anything else.
-class driver : immovable {
+class memory_source : immovable {
  public:
-  virtual ~driver() = default;
+  virtual ~memory_source() = default;
 
-  virtual void start() = 0;
-  virtual void make_current() {}
+  /// Throws `out_of_memory`.
   virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* memory) = 0;
+};
+
+/// One device, and the source of its memory. Any thread may call it; `start` comes once, before anything
+/// else.
+class driver : public memory_source {
+ public:
+  virtual void start() = 0;
+  virtual void make_current() {}
+
+  /// Null if this back end cannot pin memory for users.
+  virtual memory_source* pinned_memory() { return nullptr; }
   virtual std::unique_ptr<queue> make_queue() = 0;
 
   /// Names all that decides what `compile` makes of a text, for the cache's key.

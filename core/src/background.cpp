@@ -6,9 +6,8 @@
 #include <utility>
 
 #include <yoke/core/detail/background.hpp>
+#include <yoke/core/detail/immortal.hpp>
 #include <yoke/core/detail/immovable.hpp>
-
-#include "immortal.hpp"
 
 namespace yoke::detail {
 namespace {

@@ -1,4 +1,4 @@
-// Copies through the two halves of a channel's staging memory.
+// Copies, straight from pinned memory or through the two halves of a channel's staging memory.
 #include "channel.hpp"
 
 #include <algorithm>
@@ -54,11 +54,35 @@ void channel::collect_mail(std::span<std::byte> to, std::size_t element_size) {
   if (element_size == 0 || to.size() > watched_bytes || !watch_mailbox(to.size(), element_size))
     commands_->wait();
   std::ranges::copy(mailbox_.first(to.size()), to.begin());
-  add_to_counter(&activity::bytes_downloaded, to.size());
+  count_copy(where_, direction::download, to.size());
 }
 
 void channel::upload(std::span<const std::byte> from, void* to, std::size_t offset) {
-  add_to_counter(&activity::bytes_uploaded, from.size());
+  if (from.empty()) return;
+  const traced copying(where_, occupation::copy, "upload");
+  const bool is_direct = reaches(from);
+  if (is_direct) {
+    commands_->upload(from, to, offset);
+  } else {
+    upload_staged(from, to, offset);
+  }
+  if (is_direct || is_tracing()) commands_->wait();
+  count_copy(where_, direction::upload, from.size());
+}
+
+void channel::download(void* from, std::size_t offset, std::span<std::byte> to) {
+  if (to.empty()) return;
+  const traced copying(where_, occupation::copy, "download");
+  if (reaches(to)) {
+    commands_->download(from, offset, to);
+    commands_->wait();
+  } else {
+    download_staged(from, offset, to);
+  }
+  count_copy(where_, direction::download, to.size());
+}
+
+void channel::upload_staged(std::span<const std::byte> from, void* to, std::size_t offset) {
   for (std::size_t done = 0; done < from.size(); done += half_bytes) {
     const auto piece = from.subspan(done, std::min(half_bytes, from.size() - done));
     const bool change_half = used_ + piece.size() > half_bytes;
@@ -76,9 +100,7 @@ void channel::upload(std::span<const std::byte> from, void* to, std::size_t offs
   }
 }
 
-void channel::download(void* from, std::size_t offset, std::span<std::byte> to) {
-  if (to.empty()) return;
-  add_to_counter(&activity::bytes_downloaded, to.size());
+void channel::download_staged(void* from, std::size_t offset, std::span<std::byte> to) {
   const auto staged = [&](std::size_t done) {
     return half(done / half_bytes).first(std::min(half_bytes, to.size() - done));
   };

@@ -7,9 +7,9 @@
 namespace yoke {
 namespace {
 
-constexpr std::array all_counters{&activity::bytes_uploaded, &activity::bytes_downloaded,
-                                  &activity::buffers_taken, &activity::kernels_launched,
-                                  &activity::kernels_compiled};
+constexpr std::array all_counters{&activity::bytes_uploaded,   &activity::bytes_downloaded,
+                                  &activity::buffers_taken,    &activity::buffers_returned,
+                                  &activity::kernels_launched, &activity::kernels_compiled};
 
 constinit activity totals;  // NOLINT(*-avoid-non-const-global-variables)
 
@@ -17,6 +17,11 @@ constinit activity totals;  // NOLINT(*-avoid-non-const-global-variables)
 
 void detail::add_to_counter(std::uint64_t activity::* counter, std::uint64_t amount) noexcept {
   std::atomic_ref(totals.*counter).fetch_add(amount, std::memory_order_relaxed);
+}
+
+void detail::count_copy(device where, direction way, std::uint64_t bytes) noexcept {
+  add_to_counter(way == direction::upload ? &activity::bytes_uploaded : &activity::bytes_downloaded, bytes);
+  if (const auto listener = observing.of_bytes.load()) listener(where, way, bytes);
 }
 
 activity counters() noexcept {

@@ -7,12 +7,12 @@
 #include <fmt/format.h>
 
 #include <yoke/core/detail/context.hpp>
+#include <yoke/core/detail/immortal.hpp>
 #include <yoke/core/detail/team.hpp>
 #include <yoke/core/device.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/core/vectorized.hpp>
 
-#include "immortal.hpp"
 #include "processor.hpp"
 
 namespace yoke {
@@ -78,7 +78,11 @@ void make_current(device where) { where.processor().start().make_current(); }
 const device_info& device::info() const noexcept { return processor_->info(); }
 
 void device::wait() const {
-  if (!is_host()) processor_->own_channel().commands().wait();
+  if (!is_host()) {
+    processor_->own_channel().commands().wait();
+  } else if (detail::current_context().automatic) {
+    detail::processor::finish_this_threads_commands();
+  }
 }
 
 void* device::handle(detail::handle_kind kind) const {

@@ -11,11 +11,11 @@
 #include <yoke/core/detail/background.hpp>
 #include <yoke/core/detail/environment.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
+#include <yoke/core/detail/immortal.hpp>
 #include <yoke/core/detail/log.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/core/testing.hpp>
 
-#include "immortal.hpp"
 #include "processor.hpp"
 
 namespace yoke {
@@ -25,10 +25,9 @@ namespace {
 using seconds = std::chrono::duration<double>;
 using std::chrono::steady_clock;
 
-// Starting CUDA, compiling a kernel and closing the driver at exit come to about this.
-constexpr double usual_startup_seconds = 0.6;
-
 struct pretence {
+  [[nodiscard]] bool is_ready() const { return ready_at && *ready_at <= steady_clock::now(); }
+
   testing::pretend_gpu::startup times;
   std::optional<steady_clock::time_point> ready_at;  // set by the first search
 };
@@ -61,46 +60,45 @@ std::optional<seconds> begin_pretended_startup() {
   return *ready_at - steady_clock::now();
 }
 
-void warn_once(const std::string& warning) {
-  auto& state = immortal<search_state>();
-  const std::scoped_lock lock(state.mutex);
-  if (state.warnings.insert(warning).second) log_warning(warning);
-}
-
 bool make_ready(device gpu, std::span<const kernel> kernels) {
   try {
     gpu.processor().start();
     for (const kernel& needed : kernels) needed.compile(gpu);
     return true;
-  } catch (const error& failure) {
-    warn_once(fmt::format("{} is left out: {}", gpu.name(), failure.what()));
+  } catch (const error&) {
+    report_gpu_failure(gpu, std::current_exception());
     return false;
   }
 }
 
-}  // namespace
+// Whether `auto` would take that device beside those that it has.
+bool is_candidate(device gpu, bool is_pretending, std::span<const kernel> kernels,
+                  std::span<const device> taken) {
+  const std::string& uuid = gpu.processor().uuid();
+  const auto is_same_card = [&](device other) { return !uuid.empty() && other.processor().uuid() == uuid; };
+  return gpu.info().is_gpu != is_pretending && !gpu.processor().is_lost() &&
+         std::ranges::none_of(taken, is_same_card) &&
+         std::ranges::all_of(kernels, [&](const kernel& k) { return k.runs_on(gpu); });
+}
 
-std::optional<double> expected_gpu_startup() {
+std::optional<pretence> current_pretence() {
   auto& state = immortal<search_state>();
   const std::scoped_lock lock(state.mutex);
-  if (const auto& pretending = state.pretending) {
-    const bool ready = pretending->ready_at && *pretending->ready_at <= steady_clock::now();
-    return ready ? 0 : seconds(pretending->times.expected).count();
-  }
-  std::optional<double> expected;
-  for (const backend which : {backend::cuda, backend::opencl}) {
-    const backend_listing* listing = known_listing_of(which);
-    if (listing == nullptr) {
-      expected = usual_startup_seconds;
-      continue;
-    }
-    for (const device found : listing->devices) {
-      if (!found.info().is_gpu) continue;
-      if (found.processor().is_started()) return 0;
-      expected = usual_startup_seconds;
-    }
-  }
-  return expected;
+  return state.pretending;
+}
+
+}  // namespace
+
+std::optional<double> expected_gpu_startup(function_ref<double()> usual) {
+  if (const std::optional<pretence> pretending = current_pretence())
+    return pretending->is_ready() ? 0 : seconds(pretending->times.expected).count();
+  const gpus_at_hand gpus = ready_gpus({});
+  if (!gpus.ready.empty()) return 0;
+  return gpus.may_be_more ? std::optional(usual()) : std::nullopt;
+}
+
+bool has_loaded_a_driver() {
+  return known_listing_of(backend::cuda) != nullptr || known_listing_of(backend::opencl) != nullptr;
 }
 
 void find_gpus(std::span<const kernel> kernels, const std::stop_token& stop,
@@ -108,18 +106,53 @@ void find_gpus(std::span<const kernel> kernels, const std::stop_token& stop,
   const std::optional<seconds> pretended_delay = begin_pretended_startup();
   if (pretended_delay && !sleep_unless_stopped(*pretended_delay, stop)) return;
 
-  std::set<std::string> cards;
+  std::vector<device> taken;
   for (const backend which : {backend::cuda, backend::opencl}) {
     if (stop.stop_requested()) return;
     if (pretended_delay && which == backend::cuda) continue;
-    for (const device candidate : listing_of(which).devices) {
-      const std::string& uuid = candidate.processor().uuid();
-      const bool fits = candidate.info().is_gpu != pretended_delay.has_value() && !cards.contains(uuid) &&
-                        std::ranges::all_of(kernels, [&](const kernel& k) { return k.runs_on(candidate); });
-      if (!fits || stop.stop_requested() || !make_ready(candidate, kernels)) continue;
-      if (!uuid.empty()) cards.insert(uuid);
-      if (!found(candidate)) return;
+    for (const device gpu : listing_of(which).devices) {
+      const bool fits = is_candidate(gpu, pretended_delay.has_value(), kernels, taken);
+      if (!fits || stop.stop_requested() || !make_ready(gpu, kernels)) continue;
+      taken.push_back(gpu);
+      if (!found(gpu)) return;
     }
+  }
+}
+
+gpus_at_hand ready_gpus(std::span<const kernel> kernels) {
+  const std::optional<pretence> pretending = current_pretence();
+  if (pretending && !pretending->is_ready()) return {.may_be_more = true};
+  gpus_at_hand gpus;
+  for (const backend which : {backend::cuda, backend::opencl}) {
+    if (pretending && which == backend::cuda) continue;
+    const backend_listing* listing = known_listing_of(which);
+    gpus.may_be_more = gpus.may_be_more || listing == nullptr;
+    if (listing == nullptr) continue;
+    for (const device gpu : listing->devices) {
+      if (!is_candidate(gpu, pretending.has_value(), kernels, gpus.ready)) continue;
+      if (gpu.processor().is_started() &&
+          std::ranges::all_of(kernels, [&](const kernel& k) { return k.is_compiled_for(gpu); })) {
+        gpus.ready.push_back(gpu);
+      } else {
+        gpus.may_be_more = true;
+      }
+    }
+  }
+  return gpus;
+}
+
+void report_gpu_failure(device gpu, const std::exception_ptr& failure) {
+  const auto warning_of = [&](const error& cause) {
+    return fmt::format("auto: going on without {}: {}", gpu.name(), cause.what());
+  };
+  try {
+    std::rethrow_exception(failure);
+  } catch (const device_lost& cause) {
+    if (gpu.processor().announce_loss()) log_warning(warning_of(cause));
+  } catch (const error& cause) {
+    auto& state = immortal<search_state>();
+    const std::scoped_lock lock(state.mutex);
+    if (state.warnings.insert(warning_of(cause)).second) log_warning(warning_of(cause));
   }
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <filesystem>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -15,6 +16,7 @@
 #include <yoke/core/kernel.hpp>
 #include <yoke/core/testing.hpp>
 
+#include "faults.hpp"
 #include "launch.hpp"
 #include "portable/assemble.hpp"
 #include "portable/check.hpp"
@@ -27,14 +29,25 @@ namespace {
 
 std::atomic<int> double_deniers = 0;  // NOLINT(*-avoid-non-const-global-variables)
 
+std::string origin_of(const std::vector<binding>& bindings) {
+  std::string origin;
+  for (const binding& each : bindings) {
+    const detail::definition& bound = each.definition();
+    if (bound.kind == detail::definition::form::function)
+      origin = fmt::format("{}:{}", std::filesystem::path(bound.file).filename().string(), bound.line);
+  }
+  return origin;
+}
+
 }  // namespace
 
 testing::without_double::without_double() noexcept { ++double_deniers; }
 testing::without_double::~without_double() { --double_deniers; }
 
 struct kernel::state {
-  state(detail::source_code assembled, std::string_view text)
+  state(detail::source_code assembled, std::string_view text, const std::vector<binding>& bindings)
       : source(std::move(assembled)),
+        origin(origin_of(bindings)),
         parameters(detail::parameter_kinds(text, source.entry)),
         uses_double(std::ranges::count(detail::tokens_of(source.text), "double", &detail::token::text) != 0) {
   }
@@ -83,6 +96,7 @@ struct kernel::state {
       throw device_error(
           fmt::format("kernel '{}': it uses double, which {} lacks", source.entry, where.name()));
     }
+    detail::before_call(where.processor(), testing::call::compilation);
     detail::program& loaded = where.processor().load(detail::with_prelude(source, where.info().backend));
     const std::scoped_lock lock(mutex);
     programs[&where.processor()] = &loaded;
@@ -90,6 +104,7 @@ struct kernel::state {
   }
 
   detail::source_code source;
+  std::string origin;
   std::vector<detail::argument_kind> parameters;
   bool uses_double;
   std::mutex mutex;
@@ -98,7 +113,8 @@ struct kernel::state {
 
 kernel::kernel(std::string_view source, std::string name, const std::vector<binding>& bindings,
                const detail::source_file& caller)
-    : state_(std::make_shared<state>(detail::assemble(source, std::move(name), bindings, caller), source)) {}
+    : state_(std::make_shared<state>(detail::assemble(source, std::move(name), bindings, caller), source,
+                                     bindings)) {}
 
 const std::string& kernel::name() const noexcept { return state_->source.entry; }
 
@@ -126,7 +142,19 @@ device kernel::target() const {
   return state_->stand_in_for(host != where.devices.end() ? *host : where.devices.front());
 }
 
-void kernel::compile(device where) const { state_->program_on(state_->stand_in_for(where)); }
+const std::string& kernel::text() const noexcept { return state_->source.text; }
+const std::string& kernel::origin() const noexcept { return state_->origin; }
+
+void kernel::compile(device where) const {
+  const device used = state_->stand_in_for(where);
+  if (is_compiled_for(used)) detail::before_call(used.processor(), testing::call::compilation);
+  state_->program_on(used);
+}
+
+bool kernel::is_compiled_for(device where) const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->programs.contains(&where.processor());
+}
 
 std::size_t kernel::max_group_size() const { return max_group_size(target()); }
 

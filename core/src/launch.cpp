@@ -2,6 +2,8 @@
 #include "launch.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <fmt/format.h>
@@ -13,6 +15,9 @@ namespace yoke::detail {
 namespace {
 
 constexpr std::size_t max_groups = (std::size_t{1} << 31) - 1;  // CUDA's limit, kept everywhere
+constexpr std::uintptr_t widest_access = 16;
+
+thread_local std::uint64_t launches_of_thread = 0;  // NOLINT(*-avoid-non-const-global-variables)
 
 void check_launch(const program& loaded, device where, grid shape, std::span<const argument> arguments) {
   const auto refuse = [&](const std::string& cause) {
@@ -50,30 +55,75 @@ argument locate(const argument& given, device where, const std::string& kernel_n
           .download = given.use == access::read ? bytes.first(0) : bytes};
 }
 
-void receive(const argument& given, void* memory, channel& way) {
-  if (given.download.empty()) return;
-  if (way.is_mailbox(memory)) {
-    way.collect_mail(given.download, given.stored_whole);
+// The device's side of one argument.
+struct sent_argument {
+  launch_argument value;
+  std::optional<allocation> temporary;
+  bool is_across_the_bus = false;
+};
+
+// A kernel that streams through pinned memory uses both directions of the bus at once, and no device memory.
+void* reach_across_the_bus(const argument& given, const channel& way) {
+  const std::span<const std::byte> host = given.upload.empty() ? given.download : given.upload;
+  const bool can_reach = given.is_touched_once && way.commands().kernels_reach_pinned_memory() &&
+                         reinterpret_cast<std::uintptr_t>(host.data()) % widest_access == 0 &&
+                         way.reaches(host);
+  return can_reach ? const_cast<std::byte*>(host.data())
+                   : nullptr;  // NOLINT(*-const-cast): only read if const
+}
+
+bool is_shared_among_threads(std::span<const std::byte> host) {
+  return host.size() >= 2 * least_bytes_a_copying_thread;
+}
+
+sent_argument send(const argument& given, device where) {
+  if (!given.scalar.empty()) return {.value = {.scalar = given.scalar}};
+  if (given.resident != nullptr) return {.value = {.memory = given.resident->handle()}};
+  channel& way = where.processor().own_channel();
+  if (void* mailbox = given.is_written_once ? way.open_mailbox(given.download.size()) : nullptr)
+    return {.value = {.memory = mailbox}};
+  if (void* host = reach_across_the_bus(given, way))
+    return {.value = {.memory = host}, .is_across_the_bus = true};
+  allocation memory(where, std::max(given.upload.size(), given.download.size()), 1);
+  return {.value = {.memory = memory.handle()}, .temporary = std::move(memory)};
+}
+
+void upload(const argument& given, const allocation& temporary) {
+  if (is_shared_among_threads(given.upload)) {
+    temporary.upload(given.upload, 0);
   } else {
-    way.download(memory, 0, given.download);
+    temporary.where().processor().own_channel().upload(given.upload, temporary.handle(), 0);
   }
 }
 
-// The device's side of one argument. A host array gets memory, which `temporaries` keeps.
-launch_argument send(const argument& given, device where, std::vector<allocation>& temporaries) {
-  if (!given.scalar.empty()) return {.scalar = given.scalar};
-  if (given.resident != nullptr) return {.memory = given.resident->handle()};
-  if (given.is_written_once) {
-    if (void* direct = where.processor().own_channel().open_mailbox(given.download.size()))
-      return {.memory = direct};
+void receive(const argument& given, const sent_argument& sent, device where, channel& way) {
+  if (sent.is_across_the_bus) {
+    way.commands().wait();
+    count_copy(where, direction::upload, given.upload.size());
+    count_copy(where, direction::download, given.download.size());
+  } else if (!sent.temporary) {
+    if (!given.download.empty()) way.collect_mail(given.download, given.stored_whole);
+  } else if (is_shared_among_threads(given.download)) {
+    sent.temporary->download(given.download, 0);
+  } else {
+    way.download(sent.temporary->handle(), 0, given.download);
   }
-  const std::size_t bytes = std::max(given.upload.size(), given.download.size());
-  void* memory = temporaries.emplace_back(where, bytes, 1).handle();
-  where.processor().own_channel().upload(given.upload, memory, 0);
-  return {.memory = memory};
+}
+
+// A trace shows when the kernel ends, so with one the thread waits for it.
+void start_kernel(program& loaded, device where, grid shape, std::span<const launch_argument> values) {
+  queue& commands = where.processor().own_channel().commands();
+  std::optional<traced> running;
+  if (is_tracing() && !traced::is_at_work_on(where)) running.emplace(where, occupation::work, loaded.name);
+  commands.launch(loaded, shape, values);
+  ++launches_of_thread;
+  add_to_counter(&activity::kernels_launched);
+  if (is_tracing()) commands.wait();
 }
 
 }  // namespace
+
+std::uint64_t launches_by_this_thread() noexcept { return launches_of_thread; }
 
 argument_error wrong_argument_size(const program& kernel, std::size_t index, std::size_t bytes) {
   return argument_error{
@@ -87,29 +137,33 @@ void run_launch(program& loaded, device where, grid shape, std::span<const argum
 
   processor& owner = where.processor();
   std::vector<argument> located;
-  std::vector<allocation> temporaries;
-  std::vector<launch_argument> sent;
+  std::vector<sent_argument> sent;
+  std::vector<launch_argument> values;
   located.reserve(arguments.size());
   sent.reserve(arguments.size());
+  values.reserve(arguments.size());
   try {
     for (const argument& given : arguments) located.push_back(locate(given, where, loaded.name));
-    for (const argument& given : located) sent.push_back(send(given, where, temporaries));
-    owner.own_channel().commands().launch(loaded, shape, sent);
+    for (const argument& given : located) {
+      const sent_argument& own = sent.emplace_back(send(given, where));
+      values.push_back(own.value);
+      if (own.temporary) upload(given, *own.temporary);
+    }
+    start_kernel(loaded, where, shape, values);
+
+    channel& way = owner.own_channel();
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      receive(located[i], sent[i], where, way);
+      if (arguments[i].container == nullptr || arguments[i].use == access::read) continue;
+      arguments[i].container->data->mark_written(located[i].resident != nullptr ? where : host_device(),
+                                                 arguments[i].container->range());
+    }
   } catch (...) {
-    owner.leave_unfinished();  // uploads may still be writing the temporaries
+    owner.leave_unfinished();  // commands may still be using the temporaries
     throw;
   }
-  add_to_counter(&activity::kernels_launched);
-
-  channel& way = owner.own_channel();
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    receive(located[i], sent[i].memory, way);
-    if (arguments[i].container == nullptr || arguments[i].use == access::read) continue;
-    arguments[i].container->data->mark_written(located[i].resident != nullptr ? where : host_device(),
-                                               arguments[i].container->range());
-  }
   if (wait) {
-    way.commands().wait();
+    where.wait();
   } else {
     owner.leave_unfinished();
   }

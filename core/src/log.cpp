@@ -5,9 +5,8 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include <yoke/core/detail/environment.hpp>
+#include <yoke/core/detail/immortal.hpp>
 #include <yoke/core/detail/log.hpp>
-
-#include "immortal.hpp"
 
 namespace yoke::detail {
 namespace {

@@ -42,7 +42,7 @@ void memory_pool::give_back(void* memory, std::size_t bytes) {
 
 std::size_t memory_pool::size_class(std::size_t bytes) const {
   const std::size_t step = std::max(smallest_step, std::bit_floor(bytes) / classes_a_doubling);
-  return std::min(round_up(bytes, step), device_->largest_buffer);
+  return std::max(bytes, std::min(round_up(bytes, step), device_->largest_buffer));
 }
 
 void memory_pool::release_idle() {

@@ -11,9 +11,9 @@ namespace yoke::detail {
 
 class memory_pool {
  public:
-  memory_pool(driver& source, const device_info& device) : source_(&source), device_(&device) {}
+  memory_pool(memory_source& source, const device_info& device) : source_(&source), device_(&device) {}
 
-  /// Throws `out_of_memory`. `bytes` is at least 1 and at most the device's largest buffer.
+  /// Throws `out_of_memory`. `bytes` is at least 1.
   [[nodiscard]] void* take(std::size_t bytes);
 
   /// Commands that still use the memory must have been left unfinished, as `processor` says.
@@ -24,7 +24,7 @@ class memory_pool {
   [[nodiscard]] std::size_t size_class(std::size_t bytes) const;
   void release_idle();
 
-  driver* source_;
+  memory_source* source_;
   const device_info* device_;
   std::mutex mutex_;
   std::multimap<std::size_t, void*> idle_;

@@ -8,10 +8,10 @@
 #include <fmt/format.h>
 
 #include <yoke/core/detail/environment.hpp>
+#include <yoke/core/detail/immortal.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/core/placement.hpp>
 
-#include "immortal.hpp"
 #include "processor.hpp"
 
 namespace yoke {

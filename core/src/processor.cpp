@@ -5,18 +5,21 @@
 
 #include <fmt/format.h>
 
+#include <yoke/core/detail/disk_cache.hpp>
 #include <yoke/core/detail/log.hpp>
 #include <yoke/core/error.hpp>
 
 #include "counters.hpp"
-#include "kernel_cache.hpp"
+#include "faults.hpp"
 
 namespace yoke::detail {
 namespace {
 
+constexpr std::uintmax_t most_cached_kernel_bytes = std::uintmax_t{256} << 20;
+
 std::unique_ptr<program> load_or_compile(driver& device, const std::string& device_name,
                                          const source_code& source, const std::string& key) {
-  const kernel_cache cache = kernel_cache::from_environment();
+  const disk_cache cache = disk_cache::named("kernels-v1", most_cached_kernel_bytes);
   if (const auto binary = cache.read(key)) {
     try {
       auto loaded = device.load(*binary, source.entry);
@@ -59,7 +62,9 @@ struct processor::channel_leases {
 };
 
 processor::processor(found_device found) : found_(std::move(found)) {
-  if (found_.driver) memory_.emplace(*found_.driver, found_.info);
+  if (!found_.driver) return;
+  memory_.emplace(*found_.driver, found_.info);
+  if (memory_source* pinning = found_.driver->pinned_memory()) pinned_memory_.emplace(*pinning, found_.info);
 }
 
 driver& processor::start() {
@@ -79,6 +84,11 @@ memory_pool& processor::memory() {
   return *memory_;  // NOLINT(bugprone-unchecked-optional-access): whatever can start has a pool
 }
 
+memory_pool& processor::pinned_memory() {
+  start();
+  return *pinned_memory_;  // NOLINT(bugprone-unchecked-optional-access): as the contract says
+}
+
 channel& processor::own_channel() {
   channel& own = leased_channel();
   const std::scoped_lock lock(unfinished_mutex_);
@@ -95,13 +105,26 @@ void processor::leave_unfinished() {
   unfinished_.insert(&own);
 }
 
+void processor::finish_this_threads_commands() {
+  for (const auto& [owner, leased] : channel_leases::of_this_thread().channels) {
+    std::unique_lock lock(owner->unfinished_mutex_);
+    if (owner->is_lost() || !owner->unfinished_.contains(leased.get())) continue;
+    lock.unlock();
+    leased->commands().wait();
+    lock.lock();
+    owner->unfinished_.erase(leased.get());
+  }
+}
+
 channel& processor::leased_channel() {
   auto& leased = channel_leases::of_this_thread().channels;
   if (const auto own = leased.find(this); own != leased.end()) return *own->second;
 
-  driver& device = start();
+  driver& started = start();
   const std::scoped_lock lock(mutex_);
-  if (idle_channels_.empty()) idle_channels_.push_back(std::make_unique<channel>(device.make_queue()));
+  if (idle_channels_.empty())
+    idle_channels_.push_back(
+        std::make_unique<channel>(device(*this), with_faults(*this, started.make_queue())));
   channel& taken = *(leased[this] = std::move(idle_channels_.back()));
   idle_channels_.pop_back();
   return taken;
@@ -109,7 +132,7 @@ channel& processor::leased_channel() {
 
 program& processor::load(const source_code& source) {
   driver& device = start();
-  const std::string key = kernel_cache::key_of(device.compiler() + '\n' + source.entry + '\n' + source.text);
+  const std::string key = disk_cache::key_of(device.compiler() + '\n' + source.entry + '\n' + source.text);
   program_slot& slot = [&]() -> program_slot& {
     const std::scoped_lock lock(mutex_);
     return programs_[key];

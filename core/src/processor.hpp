@@ -25,10 +25,22 @@ class processor : immovable {
   [[nodiscard]] const std::string& uuid() const noexcept { return found_.uuid; }
   [[nodiscard]] bool is_started() const noexcept { return started_; }
 
+  /// Whether it is known that nothing more can be done on it.
+  [[nodiscard]] bool is_lost() const noexcept { return health_ != health::sound; }
+  void set_lost(bool is_lost) noexcept { health_ = is_lost ? health::lost : health::sound; }
+
+  /// Marks it as lost, and returns whether this is the first such call since it was.
+  [[nodiscard]] bool announce_loss() noexcept {
+    return health_.exchange(health::announced) != health::announced;
+  }
+
   /// The driver, started if it was not yet. The functions below start it too.
   driver& start();
 
   memory_pool& memory();
+
+  /// Only CUDA devices have one.
+  memory_pool& pinned_memory();
 
   /// The calling thread's channel. It passes to another thread when this one ends.
   /// First waits for what other threads have left unfinished, so ask again before each use of fresh memory.
@@ -38,10 +50,14 @@ class processor : immovable {
   /// never stops for the device, and yet whoever uses the device next, on any thread, comes after them.
   void leave_unfinished();
 
+  /// Waits for that, on every device that is not lost.
+  static void finish_this_threads_commands();
+
   /// From this process's programs, or else the disk cache, or else the compiler.
   program& load(const source_code& source);
 
  private:
+  enum class health : std::uint8_t { sound, lost, announced };
   struct channel_leases;
 
   channel& leased_channel();
@@ -54,7 +70,9 @@ class processor : immovable {
   found_device found_;
   std::mutex starting_;
   std::atomic<bool> started_ = false;
+  std::atomic<health> health_ = health::sound;
   std::optional<memory_pool> memory_;
+  std::optional<memory_pool> pinned_memory_;
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<channel>> idle_channels_;

@@ -8,12 +8,13 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <yoke/core/detail/context.hpp>
+#include <yoke/core/detail/immortal.hpp>
 #include <yoke/core/detail/team.hpp>
 #include <yoke/core/error.hpp>
 
-#include "immortal.hpp"
 #include "standby.hpp"
 
 namespace yoke::detail {
@@ -21,6 +22,8 @@ namespace yoke::detail {
 struct team::arena {
   std::optional<tbb::global_control> beyond_the_cores;
   tbb::task_arena threads;
+  tbb::task_group_context uncancelled{tbb::task_group_context::isolated};
+  tbb::task_group enqueued{uncancelled};
 };
 
 team::team(std::size_t threads) : arena_(std::make_unique<arena>()) {
@@ -30,11 +33,16 @@ team::team(std::size_t threads) : arena_(std::make_unique<arena>()) {
   arena_->threads.initialize(static_cast<int>(threads));
 }
 
-team::~team() = default;
+// oneTBB neither runs nor destroys the tasks that are left in an arena.
+team::~team() {
+  arena_->threads.execute([&] { arena_->enqueued.wait(); });
+}
 
 void team::execute(function_ref<void()> work) { arena_->threads.execute(work); }
 
-void team::enqueue(std::function<void()> work) { arena_->threads.enqueue(std::move(work)); }
+void team::enqueue(std::function<void()> work) {
+  arena_->threads.enqueue(arena_->enqueued.defer(std::move(work)));
+}
 
 void parallel_ranges(std::size_t count, function_ref<void(std::size_t, std::size_t)> body) {
   const context& where = current_context();

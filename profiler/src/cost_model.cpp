@@ -1,5 +1,6 @@
 // Fitting a cost model's line.
 #include <algorithm>
+#include <cmath>
 
 #include <yoke/profiler/detail/cost_model.hpp>
 
@@ -7,36 +8,51 @@ namespace yoke::detail {
 namespace {
 
 constexpr double clock_resolution = 1e-9;
-constexpr double surprise = 2;  // a part that misses its prediction by this factor means a change
-constexpr double extrapolation =
-    4;  // how much better than its measured throughput a worker may be taken to be
+constexpr double surprise = 2;          // a part that misses its prediction by this factor means a change
+constexpr double extrapolation = 4;     // how much better than its throughput a worker may be taken to be
 constexpr double distinct_sizes = 1.5;  // two points closer than this give no slope
 
 }  // namespace
 
-void cost_model::record(std::uint64_t items, double seconds) noexcept {
-  const point seen{static_cast<double>(items), std::max(seconds, clock_resolution)};
-  if (!is_known()) quickest_ = typical_ = seen;
+void cost_model::record(double units, double seconds, bool is_exact) noexcept {
+  auto& [quickest, typical, largest] = state_;
+  const point seen{units, std::max(seconds, clock_resolution)};
+  if (!is_known()) quickest = typical = seen;
 
-  // A small part's time is mostly noise, so it cannot show a slow-down.
-  const double miss = seen.seconds / predict(items);
-  if (miss > surprise && seen.items * extrapolation >= typical_.items) {
-    typical_ = seen;
+  // A small, short part's time is mostly noise, so it cannot show a slow-down.
+  const double miss = seen.seconds / predict(units);
+  const bool has_slowed =
+      miss > surprise && (units * extrapolation >= typical.units || seconds > typical.seconds);
+  const bool was_a_spike = units >= surprise * typical.units && seconds < typical.seconds;
+  if (has_slowed || was_a_spike) {
+    typical = seen;
   } else {
-    if (miss < 1 / surprise) typical_.seconds *= (1 + miss) / 2;
-    const double weight = seen.items / (seen.items + typical_.items);
-    typical_.items += weight * (seen.items - typical_.items);
-    typical_.seconds += weight * (seen.seconds - typical_.seconds);
+    if (miss < 1 / surprise) typical.seconds *= (1 + miss) / 2;
+    const double weight = units / (units + typical.units);
+    typical.units += weight * (units - typical.units);
+    typical.seconds += weight * (seen.seconds - typical.seconds);
   }
-  if (seen.seconds < quickest_.seconds) quickest_ = seen;
-  largest_part_ = std::max(largest_part_, items);
+  if (is_exact && seen.seconds < quickest.seconds) quickest = seen;
+  largest = std::max(largest, units);
 }
 
-double cost_model::per_item() const noexcept {
-  const double measured = typical_.seconds / typical_.items;
-  if (typical_.items < distinct_sizes * quickest_.items) return measured;
-  const double slope = (typical_.seconds - quickest_.seconds) / (typical_.items - quickest_.items);
+bool cost_model::knows_rate() const noexcept { return state_.typical.seconds > surprise * quickest(); }
+
+double cost_model::per_unit() const noexcept {
+  const auto& [quickest, typical, largest] = state_;
+  const double measured = typical.seconds / typical.units;
+  if (typical.units < distinct_sizes * quickest.units) return measured;
+  const double slope = (typical.seconds - quickest.seconds) / (typical.units - quickest.units);
   return std::clamp(slope, measured / extrapolation, measured);
+}
+
+double cost_model::latency() const noexcept {
+  return std::max(0.0, state_.typical.seconds - state_.typical.units * per_unit());
+}
+
+double cost_model::hope(double units) const noexcept {
+  const double trusted = extrapolation * state_.largest;
+  return units <= trusted ? predict(units) : predict(trusted) * std::sqrt(units / trusted);
 }
 
 }  // namespace yoke::detail

@@ -1,16 +1,16 @@
 // Writing and reading a profile.
 #include <algorithm>
-#include <tuple>
 
+#include <yoke/core/detail/clock.hpp>
 #include <yoke/profiler/detail/part_timer.hpp>
 #include <yoke/profiler/profile.hpp>
+
+#include "timeline.hpp"
 
 namespace yoke {
 
 profile::account& profile::account_of(device where) {
-  const auto order = [](device d) { return std::tie(d.info().backend, d.name()); };
-  const auto at =
-      std::ranges::lower_bound(accounts_, order(where), {}, [&](const account& a) { return order(a.where); });
+  const auto at = std::ranges::lower_bound(accounts_, where, detail::is_listed_before, &account::where);
   if (at != accounts_.end() && at->where == where) return *at;
   return *accounts_.insert(at, {.where = where, .usage = {.name = where.name()}});
 }

@@ -13,7 +13,7 @@ namespace yoke::detail {
 namespace {
 
 // The GPUs that are there from the start, with their kernels compiled.
-std::vector<device> ready_gpus(const context& run, const sharing& rules) {
+std::vector<device> gpus_from_the_start(const context& run, const sharing& rules) {
   std::vector<device> gpus;
   if (run.automatic) {
     find_gpus(rules.kernels, run.stop, [&](device gpu) {
@@ -39,7 +39,7 @@ void staff(const std::shared_ptr<engine>& workers, const context& run, const sha
   // Fixed shares cannot be dealt without knowing the GPUs, so only a crew that learns can start without them.
   const bool gpus_join_later = run.automatic && learns && wants_cores && wants_gpus;
   const bool gpus_start_now = !gpus_join_later && (wants_gpus || !has_host);
-  const std::vector<device> gpus = gpus_start_now ? ready_gpus(run, rules) : std::vector<device>();
+  const std::vector<device> gpus = gpus_start_now ? gpus_from_the_start(run, rules) : std::vector<device>();
 
   // Where the placement lacks one side, the other does everything, whatever the counts say.
   if (has_host && (wants_cores || gpus.empty())) {
@@ -51,7 +51,10 @@ void staff(const std::shared_ptr<engine>& workers, const context& run, const sha
   const std::size_t gpu_workers = learns || gpus.empty() ? std::min(asked, gpus.size()) : asked;
   for (std::size_t i = 0; i < gpu_workers; ++i) workers->add_gpu(gpus[i % gpus.size()]);
 
-  if (gpus_join_later) send_scout(workers, rules.kernels, rules.workers ? rules.workers->gpu : SIZE_MAX);
+  if (!gpus_join_later) return;
+  const gpus_at_hand at_hand = ready_gpus(rules.kernels);
+  for (const device gpu : at_hand.ready) workers->add_gpu(gpu);
+  if (at_hand.may_be_more) send_scout(workers, rules.kernels);
 }
 
 }  // namespace
@@ -75,19 +78,19 @@ crew::~crew() {
   if (engine_) engine_->close();
 }
 
-void crew::run(std::uint64_t size, const part_body& body) {
-  if (size == 0) return;
+void crew::run(const job_size& size, const part_body& body) {
+  if (size.items() == 0) return;
   if (engine_) {
     engine_->run(size, body);
   } else {
     static constexpr std::atomic<bool> no_other_part = false;
     own_seat_.job_has_failed = &no_other_part;
-    body(own_seat_, {0, size});
+    body(own_seat_, {0, size.items()});
   }
 }
 
-void crew::submit(std::uint64_t size, part_body body, completion done) {
-  if (size == 0) {
+void crew::submit(const job_size& size, part_body body, completion done) {
+  if (size.items() == 0) {
     done(nullptr, 0);
   } else {
     engine_->submit(size, std::move(body), std::move(done));
@@ -97,6 +100,8 @@ void crew::submit(std::uint64_t size, part_body body, completion done) {
 void crew::calibrate(std::uint64_t size, const part_body& body) {
   if (engine_ && size != 0) engine_->calibrate(size, body);
 }
+
+double crew::seconds_backed_up() const { return engine_ ? engine_->seconds_backed_up() : 0; }
 
 bool crew::has_gpu() const { return engine_ && engine_->has_gpu(); }
 

@@ -1,92 +1,48 @@
-// Running parts on cores and lanes. Everything but the parts themselves happens under the engine's one mutex.
+// Running parts on cores and lanes. Everything but the parts themselves happens under the workshop's mutex.
 #include "engine.hpp"
 
-#include <algorithm>
-#include <atomic>
+#include <ctime>
 #include <utility>
 
+#include <yoke/core/detail/failure.hpp>
+#include <yoke/core/detail/gpu_search.hpp>
 #include <yoke/core/detail/team.hpp>
 #include <yoke/core/error.hpp>
+#include <yoke/core/placement.hpp>
+#include <yoke/profiler/detail/notes.hpp>
 #include <yoke/profiler/detail/part_timer.hpp>
+#include <yoke/scheduler/detail/gpu_start.hpp>
 #include <yoke/scheduler/divide.hpp>
 
 namespace yoke::detail {
 namespace {
 
-constexpr std::size_t lanes_a_gpu = 2;
-
-// Over the whole process, since many short runs are as good a reason to start a GPU as one long one.
-std::atomic<double> seconds_of_finished_jobs = 0;  // NOLINT(*-avoid-non-const-global-variables)
+double seconds_of_this_thread() {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) * 1e-9;
+}
 
 }  // namespace
 
-std::size_t engine::add_station(device where, std::size_t seats) {
-  station& added = stations_.emplace_back();
-  added.place = {.devices = {where}, .in_worker = true, .stop = run_.stop};
-  added.seats.resize(seats, seat{.is_gpu = !where.is_host()});
-  return planner_.add_station(seats, !where.is_host());
-}
-
-void engine::add_cores(device host, std::size_t cores) {
-  const std::scoped_lock lock(mutex_);
-  core_stations_ = add_station(host, cores) + 1;
-}
-
-bool engine::add_gpu(device gpu) {
-  const std::scoped_lock lock(mutex_);
-  if (closed_) return false;
-  const std::size_t index = add_station(gpu, lanes_a_gpu);
-  for (std::size_t lane = 0; lane < lanes_a_gpu; ++lane) {
-    stations_[index].lanes.emplace_back([this, index, lane] { serve_as_lane({index, lane}); });
-  }
-  return true;
-}
-
-bool engine::has_gpu() const {
-  const std::scoped_lock lock(mutex_);
-  return stations_.size() > core_stations_;
-}
-
-void engine::close() {
-  {
-    const std::scoped_lock lock(mutex_);
-    closed_ = true;
-  }
-  scout_.notify_all();
-  for (station& each : stations_) {
-    each.has_work.notify_all();
-    each.lanes.clear();
-    each.seats.clear();
-  }
-}
-
-std::optional<cpu_progress> engine::await_work(const std::stop_token& stop) {
-  lock_type lock(mutex_);
-  scout_.wait(lock, stop, [&] { return closed_ || planner_.has_work(); });
-  if (closed_ || stop.stop_requested()) return std::nullopt;
-  cpu_progress progress = planner_.progress(seconds_now());
-  progress.earlier_seconds = seconds_of_finished_jobs;
-  return progress;
-}
-
-void engine::submit(std::uint64_t size, crew::part_body body, crew::completion done) {
-  const std::scoped_lock lock(mutex_);
-  enqueue({.body = std::move(body), .done = std::move(done), .items_left = size});
+void engine::submit(const job_size& size, crew::part_body body, crew::completion done) {
+  const std::scoped_lock lock(shop_->mutex);
+  enqueue({.body = std::move(body), .done = std::move(done), .size = size});
   wake_workers();
 }
 
-void engine::run(std::uint64_t size, const crew::part_body& body) {
-  run_and_wait({.body = body, .items_left = size});
+void engine::run(const job_size& size, const crew::part_body& body) {
+  run_and_wait({.body = body, .size = size});
 }
 
 void engine::calibrate(std::uint64_t size, const crew::part_body& body) {
-  if (core_stations_ == 0 || !has_gpu()) return;
+  if (core_stations() == 0 || !has_gpu()) return;
   const auto timer_on = [&](std::size_t index) {
     return [&, index](std::uint64_t items) {
-      return run_and_wait({.body = body, .items_left = items, .trial_on = index});
+      return run_and_wait({.body = body, .size = items, .trial_on = index});
     };
   };
-  rules_.cut = measure_cut_rule(size / stations_.size(), timer_on(0), timer_on(core_stations_));
+  rules_.cut = measure_cut_rule(size / stations_.size(), timer_on(0), timer_on(core_stations()));
 }
 
 double engine::run_and_wait(job work) {
@@ -94,7 +50,7 @@ double engine::run_and_wait(job work) {
   std::exception_ptr failure;
   double seconds = 0;
   work.done = [&](std::exception_ptr thrown, double taken) {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(shop_->mutex);
     ended = true;
     failure = std::move(thrown);
     seconds = taken;
@@ -102,11 +58,12 @@ double engine::run_and_wait(job work) {
   };
 
   const bool caller_is_a_core = !current_context().off_team;
-  lock_type lock(mutex_);
+  const traced waiting(this_device(), occupation::none, {});
+  lock_type lock(shop_->mutex);
   enqueue(std::move(work));
   while (!ended) {
     const double now = seconds_now();
-    if (caller_is_a_core && serve_one_core_part(lock, now)) continue;
+    if (caller_is_a_core && serve_one_core_part(lock, now, false)) continue;
     wake_workers(now);
     callers_.wait(lock);
   }
@@ -117,7 +74,7 @@ double engine::run_and_wait(job work) {
 
 void engine::enqueue(job work) {
   const double now = seconds_now();
-  const piece whole{next_job_++, {0, work.items_left}};
+  const piece whole{next_job_++, work.size, {0, work.size.items()}};
   if (work.trial_on) {
     planner_.pin(whole, *work.trial_on, now);
   } else {
@@ -127,28 +84,28 @@ void engine::enqueue(job work) {
   scout_.notify_one();
 }
 
-void engine::deal(piece whole, double now) {
+void engine::deal(const piece& whole, double now) {
   switch (rules_.how) {
     case sharing::method::learnt: planner_.share(whole, now); return;
     case sharing::method::round_robin:
-      for (const std::uint64_t item : whole.range) {
-        planner_.pin({whole.job, {item, item + 1}}, next_in_turn_++ % stations_.size(), now);
-      }
+      for (const std::uint64_t item : whole.range)
+        planner_.pin({whole.job, whole.whole, {item, item + 1}}, next_in_turn_++ % stations_.size(), now);
       return;
     case sharing::method::one_cut:
-      division parts = divide(whole.range.size(), rules_.cut.chunk, rules_.cut.ratio, core_stations_,
-                              stations_.size() - core_stations_);
-      parts.cpu.insert(parts.cpu.end(), parts.gpu.begin(), parts.gpu.end());
+      const division parts = divide(whole.range.size(), rules_.cut.chunk, rules_.cut.ratio, core_stations(),
+                                    stations_.size() - core_stations());
+      auto on_cores = parts.cpu.begin();
+      auto on_gpus = parts.gpu.begin();
       index_range own;
       for (std::size_t index = 0; index < stations_.size(); ++index) {
-        own = {own.last, own.last + parts.cpu[index]};
-        if (!own.empty()) planner_.pin({whole.job, own}, index, now);
+        own = {own.last, own.last + *(stations_[index].where().is_host() ? on_cores : on_gpus)++};
+        if (!own.empty()) planner_.pin({whole.job, whole.whole, own}, index, now);
       }
   }
 }
 
 void engine::serve_as_lane(seat_id own) {
-  lock_type lock(mutex_);
+  lock_type lock(shop_->mutex);
   station& home = stations_[own.station];
   while (!closed_) {
     const double now = seconds_now();
@@ -164,15 +121,54 @@ void engine::serve_as_lane(seat_id own) {
   home.seats[own.seat].state.reset();  // here, where its device is current
 }
 
-bool engine::serve_one_core_part(lock_type& lock, double now) {
-  for (std::size_t index = 0; index < core_stations_; ++index) {
-    const auto free_seat = planner_.first_free_seat(index);
-    if (const auto part = free_seat ? planner_.take(*free_seat, now) : std::nullopt) {
+bool engine::serve_one_core_part(lock_type& lock, double now, bool defers) {
+  for (std::size_t index = 0; index < stations_.size(); ++index) {
+    const auto free_seat =
+        stations_[index].where().is_host() ? planner_.first_free_seat(index) : std::nullopt;
+    if (const auto part = free_seat ? planner_.take(*free_seat, now, defers) : std::nullopt) {
       execute(*part, lock);
       return true;
     }
   }
   return false;
+}
+
+engine::part_outcome engine::perform(const assignment& part, const job& work, station& home) {
+  seat& own = home.seats[part.taker.seat];
+  own.job_has_failed = work.has_failed.get();
+  own.progress = {};
+  const double used_before = own.is_gpu ? seconds_of_this_thread() : 0;
+  try {
+    if (run_.stop.stop_requested()) throw cancelled();
+    const context_scope scope(home.place);
+    const traced working(home.where(), occupation::work, rules_.costs->name);
+    if (own.is_gpu) make_current(home.where());
+    part_timer timer(work.trial_on ? nullptr : rules_.record, home.where());
+    try {
+      work.body(own, part.range);
+    } catch (...) {
+      timer.count(own.progress.done);
+      throw;
+    }
+    timer.count(part.range.size());
+  } catch (...) {
+    const bool may_retry = home.place.hands_back_faults && !own.progress.is_spoilt;
+    return {std::current_exception(), may_retry && is_device_fault(std::current_exception())};
+  }
+  return {.core_seconds = own.is_gpu ? seconds_of_this_thread() - used_before : 0};
+}
+
+// Returns the items that were done before the fault.
+std::uint64_t engine::hand_back(const assignment& part, const std::exception_ptr& failure, double now) {
+  const device gpu = stations_[part.taker.station].where();
+  const std::uint64_t done = stations_[part.taker.station].seats[part.taker.seat].progress.done;
+  if (!planner_.is_retired(part.taker.station)) report_gpu_failure(gpu, failure);
+  if (core_stations() == 0) add_station(run_.devices.front(), learns() ? run_.threads : 1);
+  planner_.share({part.job, part.whole, {part.range.first + done, part.range.last}}, now);
+  for (std::size_t index = 0; index < stations_.size(); ++index) {
+    if (stations_[index].where() == gpu) planner_.retire(index, now);
+  }
+  return done;
 }
 
 // Whoever calls this takes another part or calls `wake_workers` afterwards, so nothing is left lying.
@@ -181,39 +177,31 @@ void engine::execute(const assignment& part, lock_type& lock) {
   station& home = stations_[part.taker.station];
   wake_workers();
   lock.unlock();
-
-  const double began = seconds_now();
-  std::exception_ptr failure;
-  try {
-    if (run_.stop.stop_requested()) throw cancelled();
-    const context_scope scope(home.place);
-    const device where = home.place.devices.front();
-    if (!where.is_host()) make_current(where);
-    part_timer timer(work.trial_on ? nullptr : rules_.record, where);
-    seat& own = home.seats[part.taker.seat];
-    own.job_has_failed = work.has_failed.get();
-    work.body(own, part.range);
-    timer.count(part.range.size());
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  const double seconds = seconds_now() - began;
-
+  part_outcome outcome = perform(part, work, home);
   lock.lock();
+
   const double now = seconds_now();
-  planner_.finish(part, !failure && !work.failure, now);
+  const bool is_retried = outcome.is_handed_back && !work.failure;
+  work.items_left -= is_retried ? hand_back(part, outcome.failure, now) : part.range.size();
+  const bool succeeded = !outcome.failure && !work.failure;
+  const double seconds = planner_.finish(part, {succeeded, outcome.core_seconds}, now);
   work.seconds += seconds;
-  work.items_left -= part.range.size();
-  if (failure && !work.failure) {
-    work.failure = std::exchange(failure, nullptr);
+  if (succeeded && !work.trial_on)
+    note(part_note{rules_.costs->name, home.where(), part.range.size() * rules_.grain, seconds,
+                   part.predicted});
+  if (outcome.failure && !is_retried && !work.failure) {
+    work.failure = outcome.failure;
     *work.has_failed = true;
     work.items_left -= planner_.drop(part.job, now);
   }
-  if (work.items_left != 0) return;
+  outcome.failure = nullptr;
+  if (work.items_left == 0) complete(part.job, now, lock);
+}
 
+void engine::complete(std::uint64_t number, double now, lock_type& lock) {
   const double spent = planner_.progress(now).seconds;
-  seconds_of_finished_jobs += spent - std::exchange(seconds_counted_, spent);
-  job ended = std::move(jobs_.extract(part.job).mapped());
+  count_finished_work(spent - std::exchange(seconds_counted_, spent));
+  job ended = std::move(jobs_.extract(number).mapped());
   lock.unlock();
   ended.body = nullptr;
   std::exchange(ended.done, nullptr)(std::exchange(ended.failure, nullptr), ended.seconds);
@@ -221,10 +209,14 @@ void engine::execute(const assignment& part, lock_type& lock) {
 }
 
 void engine::wake_workers(double now) {
+  for (engine* each : shop_->engines) each->wake_own_workers(now);
+}
+
+void engine::wake_own_workers(double now) {
   std::size_t cores = 0;
   for (std::size_t index = 0; index < stations_.size(); ++index) {
     const std::size_t wanted = planner_.seats_wanted(index, now);
-    if (index < core_stations_) {
+    if (stations_[index].where().is_host()) {
       cores += wanted;
     } else if (wanted != 0) {
       stations_[index].has_work.notify_all();
@@ -235,9 +227,9 @@ void engine::wake_workers(double now) {
   // A task does one part and ends, so that the stream's other stages get their turn on the team.
   for (; run_.helpers != nullptr && cores_on_their_way_ < cores; ++cores_on_their_way_) {
     run_.helpers->enqueue([self = shared_from_this()] {
-      lock_type lock(self->mutex_);
+      lock_type lock(self->shop_->mutex);
       --self->cores_on_their_way_;
-      self->serve_one_core_part(lock, seconds_now());
+      if (!self->closed_) self->serve_one_core_part(lock, seconds_now(), true);
       self->wake_workers();
     });
   }

@@ -1,5 +1,6 @@
-// The policy and its constants. docs/architecture.md gives the reasoning as a whole.
+// The policy and its constants. docs/scheduling.md gives the reasoning as a whole.
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <vector>
 
@@ -10,91 +11,194 @@ namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
 
-constexpr double growth = 4;                   // a part against the largest before it
-constexpr double share_of_time_left = 0.25;    // so that a wrong prediction can still be made up for
-constexpr double share_of_time_spent = 0.125;  // so that a young model risks little
-constexpr double launches_a_part = 4;          // so that launching is a small part of a GPU's time
-constexpr double shortest_part = 50e-6;        // seconds: much less, and taking parts is the work
-constexpr double longest_part = 0.1;           // seconds: a stop is noticed between parts
-constexpr double retry_after_items = 32;  // an idle station tries again, at a cost of 1 part in this many
-constexpr double first_look = 0.01;       // seconds: before this, tiny parts hide the cores' rate
-constexpr double settling = 0.04;   // seconds: about this much is lost to waking threads and cold caches
-constexpr double saturated = 1.25;  // a chunk's time for an item, against the best of any chunk
+constexpr double core_growth = 4;                 // a part against the largest before it
+constexpr double gpu_growth = 16;                 // larger, since each step costs a launch
+constexpr double usual_part = 2;                  // times the geometric mean of a launch and the whole job
+constexpr double share_of_time_left = 0.25;       // so that a wrong prediction can still be made up for
+constexpr double share_of_time_spent = 0.125;     // so that a young model risks little
+constexpr double launches_a_part = 8;             // so that launching is a small share of the time
+constexpr double unconfirmed_share = 0.125;       // of a usual part, for a model that may be stale
+constexpr double cheaper_than_usual = 2;          // a part against one sized by the mean of the run
+constexpr double cost_of_dealing = 3e-6;          // seconds: what a part costs a core at least
+constexpr double longest_part = 0.1;              // seconds: a stop is noticed between parts
+constexpr double least_stake = 0.1;               // the factor on the parts of a GPU that does little
+constexpr double share_worth_any_risk = 0.25;     // of the whole rate
+constexpr std::size_t parts_to_find_a_rate = 12;  // for so many, a GPU goes to a job that knows none
+constexpr double feeding_for_a_seat = 0.75;       // of a core
 
-// The mean time until a seat of the station is free.
-double wait_for(const station_load& station, double now) {
-  const double owed = station.busy_until_sum - static_cast<double>(station.busy) * now;
-  return std::max(0.0, owed) / static_cast<double>(station.seats);
-}
-
-// The time that the measured stations, but for `left_out`, need for the backlog if they finish together.
-double time_to_drain(std::span<const station_load> stations, const station_load* left_out,
-                     std::uint64_t backlog, double now) {
-  double time = never;
-  // Each pass drops the stations that could not even begin within the time that the pass before found.
-  for (std::size_t pass = 0; pass < stations.size(); ++pass) {
-    double rate = 0;
-    auto items = static_cast<double>(backlog);
-    for (const station_load& station : stations) {
-      if (&station == left_out || !station.model.is_known()) continue;
-      const double begins = wait_for(station, now) + station.model.latency();
-      if (begins >= time) continue;
-      const double own_rate = static_cast<double>(station.seats) / station.model.per_item();
-      rate += own_rate;
-      items += own_rate * begins;
-    }
-    if (rate > 0) time = items / rate;
-  }
-  return time;
-}
-
-// Whether the other stations would be through the whole backlog before `self` had done one item.
-bool others_finish_first(std::span<const station_load> stations, const station_load& self,
-                         std::uint64_t backlog, double now) {
-  double first_item = never;  // items are whole, so no backlog is done sooner than this
-  for (const station_load& other : stations) {
-    if (&other == &self || !other.model.is_known()) continue;
-    first_item = std::min(first_item, wait_for(other, now) + other.model.predict(1));
-  }
-  return std::max(first_item, time_to_drain(stations, &self, backlog, now)) < self.model.predict(1);
-}
+constexpr double first_look = 0.01;  // seconds: before this, tiny parts hide the cores' rate
+constexpr double settling = 0.04;    // seconds: about this much is lost to waking threads and cold caches
+constexpr double saturated = 1.25;   // a chunk's time for an item, against the best of any chunk
 
 // A station is left an item before those with a lower claim get it, however slow it seems. So every device
 // takes part and is measured, and one bad timing does not keep it idle for good.
-enum class claim : std::uint8_t { none, needs_measuring, untried };
+enum class claim : std::uint8_t { none, needs_measuring, owed };
 
-claim claim_of(const station_load& station, double now) {
-  if (!station.has_had_a_part) return claim::untried;
-  if (station.busy != 0) return claim::none;
-  const bool is_current =
-      station.model.is_known() && now - station.last_finished <= retry_after_items * station.model.predict(1);
-  return is_current ? claim::none : claim::needs_measuring;
-}
+// The stations, as they would do the backlog.
+class outlook {
+ public:
+  outlook(std::span<const station_load> stations, const situation& at) : stations_(stations), at_(&at) {}
 
-double part_duration(const station_load& self, double time_left, double time_spent) {
-  double duration =
-      std::min({time_left * share_of_time_left, time_spent * share_of_time_spent, longest_part});
-  if (self.is_gpu) duration = std::max(duration, launches_a_part * self.model.quickest());
-  return std::max(std::min(duration, time_left), shortest_part);
+  [[nodiscard]] double first_item(const station_load& own) const {
+    return at_->is_weighed ? own.costs.model.hope(at_->first_units)
+                           : own.costs.model.predict(at_->first_units);
+  }
+
+  [[nodiscard]] double wait(const station_load& own) const { return own.site->wait(at_->now); }
+
+  // Items a second, less those that the cores lose by feeding it. Not positive if it is unknown or useless.
+  [[nodiscard]] double rate(const station_load& own) const {
+    if (own.is_retired || !own.costs.model.is_known()) return 0;
+    if (!own.site->is_gpu) return static_cast<double>(own.seats) * rate_of_one(own);
+    const auto cores = std::ranges::find_if(stations_, [](const station_load& s) { return !s.site->is_gpu; });
+    if (cores == stations_.end() || !cores->costs.model.is_known() || !own.costs.model.knows_rate())
+      return rate_of_one(own);
+    const auto spare = static_cast<double>(cores->site->seats + cores->site->spare_cores - cores->seats);
+    return rate_of_one(own) - std::max(0.0, own.costs.feeding - spare) * rate_of_one(*cores);
+  }
+
+  [[nodiscard]] double rate_of_others(const station_load& own) const {
+    double others = 0;
+    for (const station_load& each : stations_) others += &each == &own ? 0 : std::max(0.0, rate(each));
+    return others;
+  }
+
+  // One whose rate is not known yet may well be the fastest.
+  [[nodiscard]] double share_of(const station_load& own) const {
+    if (own.site->is_gpu && !own.costs.model.knows_rate()) return 1;
+    return rate(own) > 0 ? rate(own) / (rate(own) + rate_of_others(own)) : 0;
+  }
+
+  // The time that all but `left_out` need for the backlog if they finish together.
+  [[nodiscard]] double time_to_drain(const station_load* left_out) const {
+    double time = never;
+    // Each pass drops the stations that could not even begin within the time that the pass before found.
+    for (double before = 0; time != before;) {
+      before = time;
+      double all = 0;
+      auto items = static_cast<double>(at_->items);
+      for (const station_load& each : stations_) {
+        const double own = &each == left_out ? 0 : rate(each);
+        if (own <= 0) continue;
+        const double begins = wait(each) + (at_->is_weighed ? 0 : each.costs.model.latency());
+        if (begins >= time) continue;
+        all += own;
+        items += own * begins;
+      }
+      if (all > 0) time = std::min(time, items / all);
+    }
+    return time;
+  }
+
+  // Whether the others would be through the whole backlog before `own` had done one item.
+  [[nodiscard]] bool others_finish_first(const station_load& own) const {
+    double soonest = never;  // items are whole, so no backlog is done sooner than this
+    for (const station_load& other : stations_) {
+      if (&other != &own && rate(other) > 0) soonest = std::min(soonest, wait(other) + first_item(other));
+    }
+    const double own_end = (own.site->is_gpu ? wait(own) : 0) + first_item(own);
+    if (soonest >= own_end) return false;
+    // The item may be a costly one, and the less a station adds, the less it is worth waiting for.
+    const double caution = std::clamp(share_worth_any_risk / share_of(own), 1.0, at_->worst_miss);
+    return time_to_drain(&own) < caution * own_end;
+  }
+
+  [[nodiscard]] double idle(const station_load& own) const {
+    return own.costs.idle + at_->spent - own.last_finished;
+  }
+
+  [[nodiscard]] claim claim_of(const station_load& own) const {
+    if (own.is_retired || own.busy != 0) return claim::none;
+    if (own.is_owed_a_part || !own.costs.model.is_known())
+      return own.is_owed_a_part ? claim::owed : claim::needs_measuring;
+    return idle(own) > own.costs.patience * first_item(own) ? claim::needs_measuring : claim::none;
+  }
+
+  [[nodiscard]] bool all_are_sure() const {
+    return std::ranges::all_of(stations_, [](const station_load& each) {
+      return each.is_retired || !each.site->is_gpu || each.costs.model.knows_rate();
+    });
+  }
+
+ private:
+  [[nodiscard]] double rate_of_one(const station_load& own) const {
+    const double mean = at_->units / static_cast<double>(at_->items);
+    return 1 / (at_->is_weighed ? own.costs.model.hope(mean) : mean * own.costs.model.per_unit());
+  }
+
+  std::span<const station_load> stations_;
+  const situation* at_;
+};
+
+// Short parts lose time to launches, and long ones to surprises; the sum is least near their geometric mean.
+// A GPU that does little of the work risks as much and has less to gain, so its parts are shorter.
+double part_duration(const outlook& view, const station_load& own, double spent) {
+  const bool is_gpu = own.site->is_gpu;
+  const double launch =
+      is_gpu ? own.costs.model.quickest() : std::max(own.costs.model.latency(), cost_of_dealing);
+  const double left = view.time_to_drain(nullptr) - (is_gpu ? view.wait(own) : 0);
+  const double stake = is_gpu ? std::max(std::sqrt(view.share_of(own)), least_stake) : 1;
+  const double usual =
+      std::min(usual_part * stake * std::sqrt(launch * (spent + std::max(left, 0.0))), longest_part);
+  const double least = launch * std::max(launches_a_part * stake, 2.0);
+  const double shortest = std::max(least, is_gpu ? usual / 2 : 0);
+
+  double duration = std::min(usual, left * share_of_time_left);
+  if (!is_gpu && !view.all_are_sure()) duration = std::min(duration, spent * share_of_time_spent);
+  duration = std::max(duration, shortest);
+  if (!own.is_confirmed()) return std::min(std::max(usual * unconfirmed_share, least), left);
+  return left < (is_gpu ? 1.5 : 1) * duration ? std::max(left, launch) : duration;
 }
 
 }  // namespace
 
-std::uint64_t next_part_size(std::span<const station_load> stations, std::size_t self, std::uint64_t backlog,
-                             double now) {
-  const station_load& own = stations[self];
-  const claim own_claim = claim_of(own, now);
-  const auto reserved = static_cast<std::uint64_t>(std::ranges::count_if(
-      stations, [&](const station_load& other) { return claim_of(other, now) > own_claim; }));
-  if (backlog <= reserved) return 0;
-  if (!own.model.is_known()) return 1;
-  if (others_finish_first(stations, own, backlog, now)) return own_claim == claim::none ? 0 : 1;
+double site_load::wait(double now) const noexcept {
+  if (is_gpu) return busy == 0 ? 0 : std::max(0.0, since + owed - now);
+  return std::max(0.0, owed - static_cast<double>(busy) * now) / static_cast<double>(seats);
+}
 
-  const double duration = part_duration(own, time_to_drain(stations, nullptr, backlog, now), now);
-  const double fits = std::min((duration - own.model.latency()) / own.model.per_item(),
-                               growth * static_cast<double>(own.model.largest_part()));
-  const std::uint64_t available = backlog - reserved;
-  return fits >= static_cast<double>(available) ? available : static_cast<std::uint64_t>(std::max(fits, 1.0));
+allowance next_part(std::span<const station_load> stations, std::size_t self, const situation& at) {
+  const station_load& own = stations[self];
+  const bool is_gpu = own.site->is_gpu;
+  if (own.is_retired || (is_gpu && own.busy != 0 && !own.is_confirmed())) return {};
+
+  const outlook view(stations, at);
+  const claim own_claim = view.claim_of(own);
+  const auto reserved = static_cast<std::uint64_t>(std::ranges::count_if(
+      stations, [&](const station_load& other) { return view.claim_of(other) > own_claim; }));
+  if (at.items <= reserved) return {};
+  if (!own.costs.model.is_known()) return {.items = 1};
+  if (view.others_finish_first(own)) return {.items = own_claim == claim::none ? 0U : 1U};
+
+  double seconds = part_duration(view, own, at.spent);
+  if (view.rate(own) <= 0) {
+    if (own_claim == claim::none) return {};
+    seconds = std::min(seconds, view.idle(own) / std::max(own.costs.patience, 16.0));
+  }
+  // A cheap stretch of an irregular job may end at any moment, so it does not make parts much larger.
+  double units = (is_gpu ? gpu_growth : core_growth) * own.costs.model.largest_part();
+  if (own.seconds_done > 0 && own.costs.model.knows_rate())
+    units = std::min(units, cheaper_than_usual * seconds * own.units_done / own.seconds_done);
+  return {at.items - reserved, seconds, units};
+}
+
+double advantage_of(std::span<const station_load> stations, std::size_t self, const situation& at) {
+  const outlook view(stations, at);
+  const station_load& own = stations[self];
+  const bool is_untried = !own.is_confirmed() && view.claim_of(own) != claim::none;
+  if (is_untried ||
+      (own.site->is_gpu && !own.costs.model.knows_rate() && own.parts_done < parts_to_find_a_rate))
+    return never;
+  const double others = view.rate_of_others(own);
+  return others > 0 ? view.rate(own) / others : never;
+}
+
+std::size_t usable_seats(std::span<const station_load> stations, std::size_t self) {
+  const site_load& site = *stations[self].site;
+  double taken = -static_cast<double>(site.spare_cores);
+  for (const station_load& each : stations) taken += each.site->busy != 0 ? each.costs.feeding : 0;
+  if (site.is_gpu || taken < feeding_for_a_seat) return site.seats;
+  return site.seats - std::min(static_cast<std::size_t>(taken + 1 - feeding_for_a_seat), site.seats - 1);
 }
 
 bool gpu_is_worth_starting(const cpu_progress& progress, double startup_seconds) {

@@ -9,7 +9,7 @@
 namespace yoke::detail {
 
 /// Watches the engine from a background thread. Once its work looks long enough, starts the GPUs, compiles
-/// `kernels` and adds each GPU, up to `most`, when it is ready. The engine never waits for any of that.
-void send_scout(std::shared_ptr<engine> watched, std::vector<kernel> kernels, std::size_t most);
+/// `kernels` and adds each GPU when it is ready. The engine never waits for any of that.
+void send_scout(std::shared_ptr<engine> watched, std::vector<kernel> kernels);
 
 }  // namespace yoke::detail

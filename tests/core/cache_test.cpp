@@ -1,5 +1,6 @@
-// The kernel cache's files.
-#include "kernel_cache.hpp"
+// A cache's files.
+#include <yoke/core/detail/disk_cache.hpp>
+
 #include "support/helpers.hpp"
 
 namespace yoke::detail {
@@ -11,7 +12,7 @@ using namespace std::string_literals;
 class cache : public ::testing::Test {
  protected:
   support::scratch_folder folder;
-  kernel_cache store{folder.path(), 1000};
+  disk_cache store{folder.path(), 1000};
 };
 
 TEST_F(cache, gives_back_any_bytes_and_nothing_for_another_key) {
@@ -52,7 +53,7 @@ TEST_F(cache, drops_the_entry_used_longest_ago_to_stay_within_its_bound) {
 }
 
 TEST_F(cache, stores_nothing_and_throws_nothing_where_it_cannot_write) {
-  const kernel_cache blocked(fs::path(folder.write("file", "")) / "below", 1000);
+  const disk_cache blocked(fs::path(folder.write("file", "")) / "below", 1000);
   blocked.write("a", "binary");
   EXPECT_EQ(blocked.read("a"), std::nullopt);
 }
@@ -60,7 +61,7 @@ TEST_F(cache, stores_nothing_and_throws_nothing_where_it_cannot_write) {
 TEST_F(cache, never_shows_half_of_what_another_is_writing) {
   const std::string first(300, '1');
   const std::string second(400, '2');
-  const kernel_cache roomy(folder.path(), 1 << 20);
+  const disk_cache roomy(folder.path(), 1 << 20);
   roomy.write("a", first);
   const std::jthread writer([&] {
     for (int i = 0; i < 200; ++i) roomy.write("a", i % 2 == 0 ? second : first);

@@ -1,6 +1,7 @@
 // Clocks, cost models and profiles.
 #include <gtest/gtest.h>
 
+#include <yoke/profiler/detail/cost_curve.hpp>
 #include <yoke/profiler/detail/cost_model.hpp>
 #include <yoke/profiler/detail/part_timer.hpp>
 
@@ -23,15 +24,14 @@ TEST(busy_clock, counts_overlapping_time_once_and_idle_time_not_at_all) {
 // A worker with a launch of 1 ms and 1 µs an item.
 cost_model trained() {
   cost_model model;
-  for (std::uint64_t items = 1; items < 1'000'000; items *= 4)
-    model.record(items, 1e-3 + 1e-6 * static_cast<double>(items));
+  for (int items = 1; items < 1'000'000; items *= 4) model.record(items, 1e-3 + 1e-6 * items);
   return model;
 }
 
 TEST(cost_model, separates_the_launch_from_the_rate) {
   EXPECT_FALSE(cost_model().is_known());
   EXPECT_NEAR(trained().latency(), 1e-3, 1e-5);
-  EXPECT_NEAR(trained().per_item(), 1e-6, 1e-8);
+  EXPECT_NEAR(trained().per_unit(), 1e-6, 1e-8);
 }
 
 TEST(cost_model, believes_a_slow_down_at_once_and_a_speed_up_by_degrees) {
@@ -48,15 +48,23 @@ TEST(cost_model, believes_a_slow_down_at_once_and_a_speed_up_by_degrees) {
 TEST(cost_model, is_hardly_moved_by_noise_on_a_small_part) {
   cost_model model = trained();
   model.record(10, 5e-3);
-  EXPECT_NEAR(model.per_item(), 1e-6, 1e-8);
+  EXPECT_NEAR(model.per_unit(), 1e-6, 1e-8);
 }
 
 TEST(cost_model, stays_positive_for_parts_that_take_no_measurable_time) {
   cost_model model;
   model.record(1, 0);
   model.record(4, 0);
-  EXPECT_GT(model.per_item(), 0);
+  EXPECT_GT(model.per_unit(), 0);
   EXPECT_GE(model.latency(), 0);
+}
+
+TEST(cost_curve, keeps_sizes_apart_and_is_hardly_moved_by_a_spike) {
+  cost_curve curve;
+  for (const double seconds : {9.0, 1.0, 1.0, 1000.0}) curve.record(100, seconds);
+  curve.record(200, 50);
+  EXPECT_NEAR(curve.at(101).seconds, 1.25, 1e-9);
+  EXPECT_EQ(curve.nearest(1e6)->seconds, 50);
 }
 
 YOKE_ON_EVERY_DEVICE(profiles);

@@ -1,171 +1,154 @@
-// The planner and its policy, driven by a simulated clock.
-#include <algorithm>
-#include <cmath>
-#include <functional>
-#include <map>
-#include <random>
-
+// The planner and its policy in particular situations, on the simulator's clock.
 #include <gtest/gtest.h>
 
+#include <yoke/core/error.hpp>
 #include <yoke/scheduler/detail/planner.hpp>
 
-namespace yoke::detail {
+#include "scheduler/simulator/schedulers.hpp"
+
+namespace yoke::simulator {
 namespace {
 
-struct machine_part {
-  std::size_t seats = 1;
-  bool is_gpu = false;
-  double launch = 0;
-  double per_item = 1;
-  double joins_at = 0;
-  std::function<double(double)> slowness = [](double /*now*/) { return 1.0; };
-};
+using detail::cut_rule;
+using detail::gpu_is_worth_starting;
+using detail::job_size;
+using detail::measure_cut_rule;
 
-// A GPU's lanes share it, so its parts run one after another. Cores run side by side.
-class simulation {
- public:
-  explicit simulation(std::vector<machine_part> parts)
-      : parts_(std::move(parts)), items_(parts_.size()), free_at_(parts_.size()) {}
-
-  // Returns the time that the job took.
-  double run(std::uint64_t size) {
-    const double began = now_;
-    plan_.share({0, {0, size}}, now_);
-    std::uint64_t next_item = 0;
-    while (plan_.has_work()) {
-      for (; joined_ < parts_.size() && parts_[joined_].joins_at <= now_; ++joined_) {
-        const machine_part& part = parts_[joined_];
-        plan_.add_station(part.seats, part.is_gpu);
-      }
-      for (std::size_t station = 0; station < joined_; ++station) fill(station, next_item);
-      if (running_.empty()) return INFINITY;
-      const auto ended = running_.extract(running_.begin());
-      now_ = ended.key();
-      plan_.finish(ended.mapped(), true, now_);
-    }
-    EXPECT_EQ(next_item, size);
-    return now_ - began;
-  }
-
-  [[nodiscard]] std::uint64_t items_of(std::size_t station) const { return items_[station]; }
-
- private:
-  void fill(std::size_t station, std::uint64_t& next_item) {
-    const machine_part& part = parts_[station];
-    while (plan_.seats_wanted(station, now_) != 0) {
-      const assignment taken = plan_.take(*plan_.first_free_seat(station), now_).value();
-      EXPECT_EQ(std::exchange(next_item, taken.range.last), taken.range.first);
-      items_[station] += taken.range.size();
-      const double cost =
-          (part.launch + part.per_item * static_cast<double>(taken.range.size())) * part.slowness(now_);
-      free_at_[station] = (part.is_gpu ? std::max(now_, free_at_[station]) : now_) + cost;
-      running_.emplace(free_at_[station], taken);
-    }
-  }
-
-  std::vector<machine_part> parts_;
-  std::vector<std::uint64_t> items_;
-  std::vector<double> free_at_;
-  planner plan_;
-  std::multimap<double, assignment> running_;
-  std::size_t joined_ = 0;
-  double now_ = 0;
-};
-
-machine_part cores(std::size_t count, double per_item) {
-  return {.seats = count, .launch = 1e-6, .per_item = per_item};
-}
-machine_part gpu(double per_item) {
-  return {.seats = 2, .is_gpu = true, .launch = 20e-6, .per_item = per_item};
+// Cores and one GPU, with the seconds that an item takes on each.
+scenario cluster_on(std::size_t cores, double on_a_core, double on_the_gpu, std::uint64_t size) {
+  return {.machine = {{.cores = cores, .launch = 1e-6}, {.is_gpu = true, .launch = 20e-6}},
+          .stages = {{.size = size, .per_item = {on_a_core, on_the_gpu}}}};
 }
 
-TEST(planner, comes_close_to_the_sum_of_all_rates_whatever_their_ratio) {
-  std::mt19937_64 random(7);
-  const auto log_uniform = [&](double low, double high) {
-    return std::exp(std::uniform_real_distribution(std::log(low), std::log(high))(random));
-  };
-  for (int trial = 0; trial < 300; ++trial) {
-    const std::size_t count = 1 + random() % 32;
-    const double per_item = log_uniform(1e-8, 1e-5);
-    const double ratio = log_uniform(0.01, 1e4);
-    const double ideal = log_uniform(0.05, 2);
-    const double noise = trial % 2 == 0 ? 0 : 0.1;
-    std::vector machine{cores(count, per_item), gpu(per_item / ratio)};
-    for (machine_part& part : machine) {
-      part.slowness = [&](double) { return std::uniform_real_distribution(1 - noise, 1 + noise)(random); };
-    }
-    const auto size = static_cast<std::uint64_t>(ideal * (static_cast<double>(count) + ratio) / per_item);
-    EXPECT_GT(ideal / simulation(machine).run(size), 0.93)
-        << count << " cores, ratio " << ratio << ", " << ideal << " s";
-  }
+scenario farm_on(std::size_t cores, double on_a_core, double on_the_gpu, std::uint64_t items) {
+  scenario task = cluster_on(cores, on_a_core, on_the_gpu, 1);
+  task.stages[0].is_farm = true;
+  task.items = items;
+  return task;
 }
 
-TEST(planner, uses_a_gpu_that_joins_late) {
-  machine_part late = gpu(1e-8);
-  late.joins_at = 0.3;
-  const double ideal = 0.3 + (1e8 - 0.3 * 4e6) / (1e8 + 4e6);
-  EXPECT_GT(ideal / simulation({cores(4, 1e-6), late}).run(100'000'000), 0.97);
+conditions after(const scenario& earlier) { return {.remembered = run_planner(earlier).learnt}; }
+
+double efficiency(const scenario& task, const conditions& given = {}) {
+  return ideal_seconds(task) / run_planner(task, given).seconds;
 }
 
-TEST(planner, follows_a_device_that_slows_down) {
-  machine_part tiring = gpu(0.25e-6);
-  tiring.slowness = [](double now) { return now < 1 ? 1 : 10; };
-  const double ideal = 1 + 8e6 / 4.4e6;
-  EXPECT_GT(ideal / simulation({cores(4, 1e-6), tiring}).run(16'000'000), 0.95);
+TEST(simulator, knows_the_ideal_of_a_late_gpu_and_of_two_stages) {
+  scenario late = cluster_on(4, 1e-6, 1e-8, 100'000'000);
+  late.machine[1].joins_at = 0.3;
+  EXPECT_NEAR(ideal_seconds(late), 0.3 + (1e8 - 0.3 * 4e6) / (1e8 + 4e6), 1e-3);
+  EXPECT_GT(efficiency(late), 0.97);
+
+  scenario both = cluster_on(1, 10, 1, 1);
+  both.stages.push_back({.size = 1, .per_item = {1, 10}});
+  EXPECT_NEAR(ideal_seconds(both), 1, 1e-3);
+}
+
+TEST(planner, gives_each_of_two_skeletons_the_processor_that_suits_it) {
+  scenario task = farm_on(4, 40e-3, 1e-3, 2000);
+  task.stages.push_back({.is_farm = true, .size = 1, .per_item = {4e-3, 1e-3}});
+  const result seen = run_planner(task);
+  EXPECT_GT(seen.items[0][1], 1900);
+  EXPECT_GT(seen.items[1][0], 1800);
+}
+
+TEST(planner, leaves_out_a_gpu_that_is_slower_than_the_core_that_feeds_it) {
+  scenario task = cluster_on(2, 1e-6, 3e-6, 10'000'000);
+  EXPECT_GT(run_planner(task).items[0][1], 1'000'000);
+  task.machine[1].feeding = 1;
+  EXPECT_LT(run_planner(task).items[0][1], 100'000);
 }
 
 TEST(planner, keeps_all_cores_busy_on_a_costly_job_that_follows_a_cheap_one) {
-  machine_part changing = cores(8, 1e-9);
-  bool is_costly = false;
-  changing.launch = 0;
-  changing.slowness = [&](double) { return is_costly ? 1e7 : 1; };
-  simulation machine({changing});
-  machine.run(1'000'000);
-  is_costly = true;
-  EXPECT_LT(machine.run(200), 0.26);
+  EXPECT_GT(efficiency(cluster_on(8, 1e-2, 1e3, 200), after(cluster_on(8, 1e-9, 1e3, 1'000'000))), 0.95);
+}
+
+TEST(planner, corrects_a_model_that_has_gone_stale_either_way) {
+  const scenario fast_gpu = cluster_on(4, 1e-6, 1e-8, 100'000'000);
+  const scenario slow_gpu = cluster_on(4, 1e-6, 1e-5, 100'000'000);
+  EXPECT_GT(efficiency(slow_gpu, after(fast_gpu)), 0.95);
+  EXPECT_GT(efficiency(fast_gpu, after(slow_gpu)), 0.95);
 }
 
 TEST(planner, keeps_the_last_items_from_a_worker_that_would_finish_after_the_rest) {
-  simulation machine({cores(4, 1), gpu(0.01)});
-  machine.run(1000);
-  const std::uint64_t before = machine.items_of(0);
-  EXPECT_LT(machine.run(50), 0.51);
-  EXPECT_EQ(machine.items_of(0), before);
+  const result seen = run_planner(cluster_on(4, 1, 0.01, 50), after(cluster_on(4, 1, 0.01, 1000)));
+  EXPECT_LT(seen.seconds, 0.51);
+  EXPECT_EQ(seen.items[0][0], 0);
 }
 
 TEST(planner, fills_a_gpu_on_which_one_item_takes_as_long_as_a_thousand) {
-  machine_part wide = gpu(1e-5);
-  wide.launch = 0.01;
-  simulation machine({cores(4, 1e-3), wide});
-  for (int round = 0; round < 5; ++round) machine.run(2000);
-  EXPECT_LT(machine.run(2000), 0.05);  // the cores alone take 0.5 s, and one launch of everything 0.03
+  scenario task = cluster_on(4, 1e-3, 1e-5, 2000);
+  task.machine[1].launch = 0.01;
+  task.items = 5;
+  const conditions learnt = after(task);
+  task.items = 1;
+  EXPECT_LT(run_planner(task, learnt).seconds, 0.05);  // the cores alone take 0.5 s, and one launch 0.03
 }
 
 TEST(planner, gives_a_device_another_chance_after_one_bad_timing) {
-  machine_part spiked = gpu(1e-3);
-  spiked.slowness = [parts = 0](double) mutable { return ++parts == 2 ? 1000 : 1; };
-  simulation machine({cores(1, 0.1), spiked});
-  for (int item = 0; item < 5000; ++item) machine.run(1);
-  EXPECT_LT(machine.run(1), 0.002);
+  for (const double when : {1e-9, 1.0}) {
+    scenario task = farm_on(1, 0.1, 1e-3, 20'000);
+    task.machine[1].spikes_at = {when};
+    task.machine[1].spike = 1;
+    EXPECT_GT(run_planner(task, {.max_in_flight = 1}).items[0][1], 19'000) << when;
+  }
 }
 
-TEST(planner, gives_every_station_a_part_however_slow) {
-  simulation machine({cores(16, 1e-6), gpu(1), gpu(1)});
-  machine.run(3);
-  for (std::size_t station = 0; station < 3; ++station) EXPECT_EQ(machine.items_of(station), 1);
+TEST(planner, tries_a_device_again_after_many_short_runs_without_it) {
+  conditions known = after(farm_on(1, 0.1, 1, 20));
+  known.max_in_flight = 1;
+  const scenario mended = farm_on(1, 0.1, 1e-3, 20);
+  for (int run = 0; run < 200; ++run) known.remembered = run_planner(mended, known).learnt;
+  EXPECT_GE(run_planner(mended, known).items[0][1], 19);
+}
+
+TEST(planner, gives_every_named_device_a_part_however_slow) {
+  const scenario task = cluster_on(16, 1e-6, 1, 2);
+  conditions known = after(cluster_on(16, 1e-6, 1, 100'000'000));
+  EXPECT_EQ(run_planner(task, known).items[0][1], 0);
+  known.are_devices_named = true;
+  EXPECT_EQ(run_planner(task, known).items[0][1], 1);
+}
+
+TEST(planner, sends_light_items_to_a_core_and_heavy_ones_to_the_gpu) {
+  detail::site cores;
+  detail::site gpu{.load = {.is_gpu = true, .seats = 2}};
+  detail::planner plan;
+  plan.add_station(cores, 1, {}, false, 0);
+  plan.add_station(gpu, 2, {}, false, 0);
+  double now = 0;
+  std::array<std::array<int, 2>, 2> taken{};
+  for (std::uint64_t job = 0; job < 400; ++job) {
+    const double weight = job % 2 == 0 ? 1 : 1e5;
+    plan.share({job, job_size::weighed({weight}), {0, 1}}, now);
+    const std::size_t station = plan.seats_wanted(0, now) != 0 ? 0 : 1;
+    const detail::assignment part = plan.take({station, 0}, now).value();
+    now += station == 0 ? 1e-6 * weight : 1e-4 + 1e-8 * weight;
+    plan.finish(part, {}, now);
+    taken.at(job % 2).at(station) += job >= 100 ? 1 : 0;
+  }
+  EXPECT_GE(taken[1][1], 148);
+  EXPECT_GE(taken[0][0], 140);
 }
 
 TEST(planner, forgets_a_dropped_job_and_no_other) {
-  planner plan;
-  plan.add_station(1, false);
-  plan.share({1, {0, 10}}, 0);
-  plan.pin({1, {10, 15}}, 0, 0);
-  plan.share({2, {0, 1}}, 0);
+  detail::site cores;
+  detail::planner plan;
+  plan.add_station(cores, 1, {}, false, 0);
+  plan.share({1, 15, {0, 10}}, 0);
+  plan.pin({1, 15, {10, 15}}, 0, 0);
+  plan.share({2, 1, {0, 1}}, 0);
   EXPECT_EQ(plan.drop(1, 0), 15);
-  const assignment left = plan.take({0, 0}, 0).value();
+  const detail::assignment left = plan.take({0, 0}, 0).value();
   EXPECT_EQ(left.job, 2);
-  plan.finish(left, true, 1);
+  plan.finish(left, {}, 1);
   EXPECT_FALSE(plan.has_work());
+}
+
+TEST(job_size, refuses_weights_that_make_no_sense) {
+  for (const double weight : {-1.0, double{NAN}, double{INFINITY}})
+    EXPECT_THROW(static_cast<void>(job_size::weighed({1, weight})), argument_error);
+  EXPECT_GT(job_size::weighed({1e30, 0}).units_of({1, 2}), 0);
 }
 
 TEST(policy, starts_a_gpu_only_for_work_that_will_outlast_its_start_up) {
@@ -194,4 +177,4 @@ TEST(policy, measures_the_smallest_chunk_that_fills_the_gpu) {
 }
 
 }  // namespace
-}  // namespace yoke::detail
+}  // namespace yoke::simulator

@@ -87,6 +87,23 @@ TEST_P(hybrid_farms, learn_which_side_finishes_first) {
   }
 }
 
+TEST_P(hybrid_farms, weigh_each_item_and_refuse_a_weight_that_makes_no_sense) {
+  const on scope(cpu_and_gpu());
+  std::atomic<int> weighed = 0;
+  const auto work =
+      hyb_farm([](int x) { return x; }).named("sized").weight([&](int x) { return ++weighed, x; });
+  for (const std::size_t threads : {1U, 3U})
+    EXPECT_EQ(run(work, count_to(5000), {.threads = threads}), count_to(5000));
+  EXPECT_EQ(weighed, 10'000);
+  EXPECT_THAT([&] { run(work, std::array{1, -2}); }, throws_with<argument_error>("weight", "-2"));
+
+  const auto parts =
+      hyb_cluster([](std::span<const int> part) { return std::vector(part.begin(), part.end()); });
+  const auto size_of = [](const std::vector<int>& item) { return item.size() * item.size(); };
+  const std::vector items{count_to(0), count_to(900), count_to(7)};
+  EXPECT_EQ(run(parts.weight(size_of), items), items);
+}
+
 TEST_P(hybrid_farms, have_two_items_on_a_gpu_at_once) {
   const on scope(gpu());
   support::meeting both(2);

@@ -166,11 +166,11 @@ TEST(flow_graph, reports_a_stall) {
   const auto stall = [&] {
     detail::flow whole(scope);
     // It awaits a number that no batch has.
-    const auto add_stuck_node = [&](detail::graph& stages) {
+    const auto add_stuck_node = [&](detail::graph_end& end) {
       auto& stuck = whole.make_node<tbb::flow::sequencer_node<detail::batch*>>(
           [](const detail::batch* next) { return next->number + 1; });
-      make_edge(*stages.end().sender, stuck);
-      stages.end() = {&stuck};
+      make_edge(*end.sender, stuck);
+      end = {&stuck};
     };
     whole.run(items, false, add_stuck_node);
   };

@@ -15,8 +15,12 @@ namespace yoke::apps::football {
 tally simulate(const season_plan& plan, std::uint64_t runs, std::uint64_t seed, std::size_t threads,
                profile& usage) {
   const gpu_side gpu(plan, seed);
-  const auto seasons =
-      hyb_cluster(cpu_side(plan, seed), gpu).uses(gpu.season_kernel()).reduce(std::plus()).record(usage);
+  const auto seasons = hyb_cluster(cpu_side(plan, seed), gpu)
+                           .uses(gpu.season_kernel())
+                           .reduce(std::plus())
+                           .record(usage)
+                           .named("season")
+                           .retryable();
   return run(seasons, std::array{index_range{0, runs}}, {.threads = threads}).front();
 }
 

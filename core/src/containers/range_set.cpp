@@ -42,4 +42,10 @@ std::vector<index_range> range_set::missing(index_range wanted) const {
   return gaps;
 }
 
+std::uint64_t range_set::count_within(index_range wanted) const noexcept {
+  std::uint64_t count = 0;
+  for (const index_range held : ranges_) count += intersection(held, wanted).size();
+  return count;
+}
+
 }  // namespace yoke::detail

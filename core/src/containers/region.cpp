@@ -135,7 +135,11 @@ lease::lease(region held, device where, access kind) : region_(std::move(held)),
   data.check_guards(kind == access::read ? "read" : "write", region_.range(), kind);
   memory_ = where.is_host() ? data.host() : data.memory_on(where).handle();
   if (kind != access::overwrite) data.fetch(where, region_.range());
-  where.wait();  // for kernels that are still writing there
+  if (where.is_host()) {
+    data.habits().note_use_on_host(kind);
+  } else {
+    where.wait();  // for kernels that are still writing there
+  }
   if (kind != access::read) data.mark_written(where, region_.range());
   data.add_guard(region_.range(), kind);
 }

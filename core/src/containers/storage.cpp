@@ -89,10 +89,20 @@ void storage::fetch(device where, index_range range) {
   }
 }
 
+std::uint64_t storage::missing_on(device where, index_range range) const {
+  const std::scoped_lock lock(mutex_);
+  if (where.is_host()) return range.size() - current_on_host_.count_within(range);
+  for (const device_copy& copy : copies_) {
+    if (copy.memory.where() == where) return range.size() - copy.current.count_within(range);
+  }
+  return range.size();
+}
+
 std::optional<device> storage::sole_holder_of(index_range range) const {
   const std::scoped_lock lock(mutex_);
   for (const device_copy& copy : copies_) {
-    if (copy.current.missing(range).empty() && !current_on_host_.missing(range).empty())
+    if (copy.current.count_within(range) == range.size() &&
+        current_on_host_.count_within(range) != range.size())
       return copy.memory.where();
   }
   return std::nullopt;
@@ -113,6 +123,10 @@ void storage::copy_from(storage& source, index_range from, std::uint64_t to) {
   const auto shifted = [&](index_range piece) {
     return index_range{piece.first - from.first + to, piece.last - from.first + to};
   };
+  if (is_borrowed_) source.habits_.note_use_on_host(access::read);
+  habits_.rent_paid = source.habits_.rent_paid.load();
+  habits_.writers_flag = is_borrowed_ ? nullptr : source.habits_.writers_flag.load();
+
   std::vector<std::pair<const allocation*, index_range>> on_devices;
   range_set left;
   left.add(from);

@@ -9,6 +9,24 @@ namespace yoke::detail {
 namespace cuda {
 namespace {
 
+class pinning final : public memory_source {
+ public:
+  explicit pinning(int index) : index_(index) {}
+
+  void* allocate(std::size_t bytes) override {
+    const device_scope scope(index_);
+    void* memory = nullptr;
+    check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable), index_,
+          fmt::format("pinning {} bytes", bytes));
+    return memory;
+  }
+
+  void release(void* memory) override { check(cudaFreeHost(memory), index_, "freeing pinned memory"); }
+
+ private:
+  int index_;
+};
+
 class card final : public driver {
  public:
   card(int index, int architecture) : index_(index), architecture_(architecture) {}
@@ -28,6 +46,8 @@ class card final : public driver {
     const device_scope scope(index_);
     check(cudaFree(memory), index_, "freeing memory");
   }
+
+  memory_source* pinned_memory() override { return &pinning_; }
 
   std::unique_ptr<queue> make_queue() override { return make_stream(index_); }
 
@@ -67,6 +87,7 @@ class card final : public driver {
  private:
   int index_;
   int architecture_;
+  pinning pinning_{index_};
 };
 
 found_device describe(int index) {

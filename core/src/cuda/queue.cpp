@@ -37,6 +37,16 @@ class stream final : public queue {
 
   [[nodiscard]] bool kernels_reach_pinned_memory() const noexcept override { return true; }
 
+  [[nodiscard]] bool reaches(std::span<const std::byte> host) const override {
+    const device_scope scope(device_);
+    const auto is_pinned = [&](const std::byte& at) {
+      cudaPointerAttributes facts{};
+      check(cudaPointerGetAttributes(&facts, &at), device_, "looking for pinned memory");
+      return facts.type == cudaMemoryTypeHost && facts.devicePointer == &at;
+    };
+    return is_pinned(host.front()) && is_pinned(host.back());
+  }
+
   void upload(std::span<const std::byte> from, void* to, std::size_t offset) override {
     const device_scope scope(device_);
     check(cudaMemcpyAsync(static_cast<std::byte*>(to) + offset, from.data(), from.size(),

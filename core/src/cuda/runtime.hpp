@@ -15,11 +15,18 @@
 
 namespace yoke::detail::cuda {
 
+inline bool ruins_the_context(cudaError_t status) {
+  return status == cudaErrorIllegalAddress || status == cudaErrorLaunchTimeout || status == cudaErrorAssert ||
+         status == cudaErrorECCUncorrectable ||
+         (status >= cudaErrorHardwareStackError && status <= cudaErrorLaunchFailure);
+}
+
 inline void check(cudaError_t status, int device, std::string_view operation) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // so that users' own CUDA code does not find our error
   const std::string message = fmt::format("cuda:{}: {}: {}", device, operation, cudaGetErrorString(status));
   if (status == cudaErrorMemoryAllocation) throw out_of_memory(message);
+  if (ruins_the_context(status)) throw device_lost(message);
   throw device_error(message);
 }
 

@@ -1,7 +1,8 @@
 // An OpenCL command queue.
 #include <utility>
 
-#include "immortal.hpp"
+#include <yoke/core/detail/immortal.hpp>
+
 #include "opencl/runtime.hpp"
 
 namespace yoke::detail::opencl {

@@ -9,13 +9,16 @@
 #include <yoke/core/error.hpp>
 #include <yoke/core/index_range.hpp>
 #include <yoke/core/kernel.hpp>
+#include <yoke/core/pinned.hpp>
 #include <yoke/core/placement.hpp>
 #include <yoke/core/portable.hpp>
 #include <yoke/core/rng.hpp>
 #include <yoke/core/saturate.hpp>
 #include <yoke/core/testing.hpp>
 #include <yoke/core/vectorized.hpp>
+#include <yoke/profiler/models.hpp>
 #include <yoke/profiler/profile.hpp>
+#include <yoke/profiler/recording.hpp>
 #include <yoke/scheduler/divide.hpp>
 #include <yoke/skeletons/data/map.hpp>
 #include <yoke/skeletons/data/map_overlap.hpp>

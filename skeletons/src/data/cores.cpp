@@ -3,29 +3,25 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include <yoke/core/detail/arithmetic.hpp>
+#include <yoke/core/detail/clock.hpp>
 #include <yoke/core/detail/context.hpp>
 #include <yoke/core/detail/environment.hpp>
 #include <yoke/core/detail/team.hpp>
-#include <yoke/profiler/detail/clock.hpp>
 
+#include "data/kinds.hpp"
 #include "data/parts.hpp"
 #include "data/tuning.hpp"
 
 namespace yoke::detail {
 namespace {
 
-std::uint64_t grain_on_cores(const data_job& job) {
-  return job.grain > 1 ? job.grain : stride_for(job.shape.size());
-}
-
 void run_timed(const data_job& job, index_range part, bool is_checked) {
   const double began = seconds_now();
   job.on_core(part, is_checked);
-  job.seconds_an_element->store((seconds_now() - began) / static_cast<double>(part.size()),
-                                std::memory_order_relaxed);
+  job.kind->seconds_an_element.store((seconds_now() - began) / static_cast<double>(part.size()),
+                                     std::memory_order_relaxed);
 }
 
 // Cuts a part into nearly equal chunks of whole grains. The first to run is timed.
@@ -46,6 +42,7 @@ class chunks {
 
   void operator()(std::size_t first, std::size_t last) const {
     const index_range own{start_of(first), start_of(last)};
+    const traced_part shown(*job_, host_, own);
     if (first == 0) {
       run_timed(*job_, own, is_checked_);
     } else {
@@ -65,9 +62,14 @@ class chunks {
   std::uint64_t grains_;
   std::uint64_t count_;
   bool is_checked_;
+  device host_ = host_device();
 };
 
 }  // namespace
+
+std::uint64_t grain_on_cores(const data_job& job) {
+  return job.grain > 1 ? job.grain : stride_for(job.shape.size());
+}
 
 bool checks_reads() {
   static const bool everywhere = environment("YOKE_CHECK") == "1";
@@ -76,7 +78,7 @@ bool checks_reads() {
 }
 
 double seconds_on_one_core(const data_job& job, index_range part) {
-  return job.seconds_an_element->load(std::memory_order_relaxed) * static_cast<double>(part.size());
+  return job.kind->seconds_an_element.load(std::memory_order_relaxed) * static_cast<double>(part.size());
 }
 
 index_range after_probe(const data_job& job, index_range part) {
@@ -84,6 +86,7 @@ index_range after_probe(const data_job& job, index_range part) {
   const std::uint64_t size = round_up(part.size() / tuning::probes_a_job + 1, grain_on_cores(job));
   const index_range probe{part.first, std::min(part.last, part.first + size)};
   prepare_on_host(job, probe);
+  const traced_part shown(job, host_device(), probe);
   run_timed(job, probe, checks_reads());
   commit_on_host(job, probe);
   return {probe.last, part.last};
@@ -106,6 +109,15 @@ void run_on_cores(const data_job& job, index_range part) {
     parallel_shares(few.count(), few);
   }
   commit_on_host(job, part);
+}
+
+void run_part(const data_job& job, device where, index_range part) {
+  if (part.empty()) return;
+  if (where.is_host()) {
+    run_on_cores(job, part);
+  } else {
+    run_on_device(job, where, part);
+  }
 }
 
 std::uint64_t stride_for(std::uint64_t size) noexcept {

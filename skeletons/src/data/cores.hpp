@@ -8,6 +8,9 @@ namespace yoke::detail {
 /// Whether each read is checked: under `seq`, and with `YOKE_CHECK=1`.
 [[nodiscard]] bool checks_reads();
 
+/// The cores' parts begin at multiples of it.
+[[nodiscard]] std::uint64_t grain_on_cores(const data_job& job);
+
 /// What has been measured of that kind of job; 0 at first.
 [[nodiscard]] double seconds_on_one_core(const data_job& job, index_range part);
 
@@ -15,5 +18,8 @@ namespace yoke::detail {
 [[nodiscard]] index_range after_probe(const data_job& job, index_range part);
 
 void run_on_cores(const data_job& job, index_range part);
+
+/// On the cores, or else on that device.
+void run_part(const data_job& job, device where, index_range part);
 
 }  // namespace yoke::detail

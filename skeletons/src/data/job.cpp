@@ -5,15 +5,14 @@
 #include <fmt/format.h>
 
 #include <yoke/core/detail/arithmetic.hpp>
+#include <yoke/core/detail/context.hpp>
 #include <yoke/core/detail/team.hpp>
 #include <yoke/core/error.hpp>
-#include <yoke/scheduler/detail/crew.hpp>
-#include <yoke/skeletons/stream/detail/run_scope.hpp>
-#include <yoke/skeletons/stream/skeleton.hpp>
 
+#include "data/automatic.hpp"
 #include "data/cores.hpp"
 #include "data/parts.hpp"
-#include "data/tuning.hpp"
+#include "data/together.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -37,15 +36,6 @@ index_range elements_of(const data_job& job, index_range grains) {
           std::min(grains.last * job.grain, job.shape.size())};
 }
 
-void run_part(const data_job& job, device where, index_range part) {
-  if (part.empty()) return;
-  if (where.is_host()) {
-    run_on_cores(job, part);
-  } else {
-    run_on_device(job, where, part);
-  }
-}
-
 // Even blocks of rows, which stay the same from one pass to the next, so that only halos move.
 void run_in_blocks(const data_job& job, const distribution& layout) {
   compile_for(job, layout.devices());
@@ -56,19 +46,6 @@ void run_in_blocks(const data_job& job, const distribution& layout) {
       run_part(job, layout.devices()[i], elements_of(job, {grain_at(rows.first), grain_at(rows.last)}));
     }
   });
-}
-
-// Through the engine of `hyb_cluster`.
-void run_together(const data_job& job, index_range part) {
-  compile_for(job, current_context().devices);
-  const run_scope scope({}, any_width);
-  const std::uint64_t skipped = part.first / job.grain;
-  crew({.kernels = {*job.device_kernel}})
-      .run(divide_up(part.size(), job.grain), [&](seat&, index_range grains) {
-        const device where = current_context().devices.front();
-        run_part(job, where, elements_of(job, {skipped + grains.first, skipped + grains.last}));
-        where.wait();
-      });
 }
 
 // The target's distribution, or else the first that an input has.
@@ -83,28 +60,13 @@ distribution layout_of(const data_job& job) {
   return found;
 }
 
-// The one processor that a job with no distribution goes to, if the placement says so. Under `auto` that is a
-// GPU which alone holds an operand.
+// The one processor that the placement gives all of a job to, whatever has been learnt.
 std::optional<device> sole_processor_for(const data_job& job) {
   const context& where = current_context();
-  if (!where.automatic)
-    return where.devices.size() == 1 ? std::optional(where.devices.front()) : std::nullopt;
-  for (const operand& each : job.operands) {
-    if (each.use != operand::role::by_element) continue;
-    const std::optional<device> holder = each.array->data->sole_holder_of(each.array->range());
-    if (holder && job.device_kernel->runs_on(*holder)) return holder;
-  }
-  return std::nullopt;
-}
-
-void run_automatically(const data_job& job, index_range all) {
-  const index_range rest = after_probe(job, all);
-  if (seconds_on_one_core(job, rest) >
-      tuning::seconds_for_a_gpu * static_cast<double>(current_context().threads)) {
-    run_together(job, rest);
-  } else {
-    run_part(job, host_device(), rest);
-  }
+  const distribution layout = layout_of(job);
+  if (layout.devices().empty() && where.automatic) return gpu_holding_all_of(job);
+  const std::vector<device>& named = layout.devices().empty() ? where.devices : layout.devices();
+  return named.size() == 1 ? std::optional(named.front()) : std::nullopt;
 }
 
 }  // namespace
@@ -116,13 +78,14 @@ void execute(const data_job& job) {
   if (all.empty()) return;
 
   if (checks_reads() || job.device_kernel == nullptr) {
+    note_host_only(job);
     run_on_cores(job, all);
   } else if (const distribution layout = layout_of(job); !layout.devices().empty()) {
     run_in_blocks(job, layout);
-  } else if (const std::optional<device> sole = sole_processor_for(job)) {
-    run_part(job, *sole, all);
   } else if (where.automatic) {
-    run_automatically(job, all);
+    run_automatically(job);
+  } else if (where.devices.size() == 1) {
+    run_part(job, where.devices.front(), all);
   } else if (std::ranges::none_of(where.devices, &device::is_host)) {
     run_in_blocks(job, distribution::block());
   } else {
@@ -132,13 +95,12 @@ void execute(const data_job& job) {
 
 bool execute_at_once_on_cuda(const data_job& job) {
   if (job.shape.size() == 0 || checks_reads() || job.device_kernel == nullptr) return false;
-  const distribution layout = layout_of(job);
-  if (layout.devices().size() > 1) return false;
-  const std::optional<device> sole =
-      layout.devices().empty() ? sole_processor_for(job) : layout.devices().front();
+  const std::optional<device> sole = sole_processor_for(job);
   if (!sole || sole->info().backend != backend::cuda || !can_all_stay_on(job, *sole)) return false;
   check_operands(job);
-  run_on_device(job, *sole, {0, job.shape.size()});
+  const auto attempt = [&] { run_on_device(job, *sole, {0, job.shape.size()}); };
+  if (current_context().automatic && layout_of(job).devices().empty()) return try_on_gpu(job, *sole, attempt);
+  attempt();
   return true;
 }
 

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/format.h>
-
+#include <yoke/core/detail/failure.hpp>
 #include <yoke/core/error.hpp>
 
+#include "data/kinds.hpp"
 #include "data/tuning.hpp"
 
 namespace yoke::detail {
@@ -41,14 +41,11 @@ void fetch(const data_job& job, const operand& input, device where, index_range 
   }
 }
 
-std::span<std::byte> host_bytes(const region& array, index_range range) {
-  const std::size_t size = array.data->element_size();
-  return {array.data->host() + (array.first + range.first) * size, range.size() * size};
-}
-
 // The device's own copy of an operand; null if the operand must stream through.
-const allocation* resident_copy(const operand& each, device where) {
-  if (each.array == nullptr || each.array->data->is_borrowed()) return nullptr;
+const allocation* resident_copy(const data_job& job, const operand& each, device where) {
+  if (each.array == nullptr || each.array->data->is_borrowed() ||
+      (job.stays_on_host && each.use != role::whole))
+    return nullptr;
   try {
     return &each.array->data->memory_on(where);
   } catch (const out_of_memory&) {
@@ -92,7 +89,9 @@ class placed_operands {
     }
     offset = -stretch.first;
     const std::span<std::byte> bytes = host_bytes(*each.array, stretch);
-    return each.use == role::target ? out(bytes) : in(bytes);
+    argument made = each.use == role::target ? out(bytes) : in(bytes);
+    made.is_touched_once = each.use != role::whole && job_->around.elements == 0;
+    return made;
   }
 
   const data_job* job_;
@@ -126,15 +125,11 @@ index_range after_rims(const data_job& job, index_range part) {
 // Runs `work`, and puts the operation's name ahead of what a device may say.
 template <class Work>
 void naming_failures(const data_job& job, const Work& work) {
-  const auto named = [&](const error& failure) { return fmt::format("{}: {}", job.name, failure.what()); };
   try {
     work();
-  } catch (const compile_error& failure) {
-    throw compile_error(named(failure));
-  } catch (const out_of_memory& failure) {
-    throw out_of_memory(named(failure));
-  } catch (const device_error& failure) {
-    throw device_error(named(failure));
+  } catch (...) {
+    if (!is_device_fault(std::current_exception())) throw;
+    std::rethrow_exception(current_failure_named(job.name));
   }
 }
 
@@ -143,7 +138,7 @@ void run_pieces(const data_job& job, device where, index_range part) {
   resident.reserve(job.operands.size());
   std::uint64_t most = most_elements_a_launch;
   for (const operand& each : job.operands) {
-    resident.push_back(resident_copy(each, where));
+    resident.push_back(resident_copy(job, each, where));
     if (resident.back() != nullptr || each.use == role::scalar || each.use == role::whole) continue;
     most = std::min(most, std::min(tuning::streamed_bytes, where.info().largest_buffer / 2) /
                               each.array->data->element_size());
@@ -161,6 +156,20 @@ void run_pieces(const data_job& job, device where, index_range part) {
 }
 
 }  // namespace
+
+std::span<std::byte> host_bytes(const region& array, index_range range) {
+  const std::size_t size = array.data->element_size();
+  return {array.data->host() + (array.first + range.first) * size, range.size() * size};
+}
+
+bool damage_watch::has_spoilt_an_input() const {
+  const auto overwrites_an_input = [&](const operand& target) {
+    return target.use == role::target && std::ranges::any_of(job_->operands, [&](const operand& input) {
+             return input.use == role::by_element && input.array->overlaps(*target.array);
+           });
+  };
+  return launches_by_this_thread() != launches_ && std::ranges::any_of(job_->operands, overwrites_an_input);
+}
 
 void device_piece::launch(const kernel& launched, grid shape, std::initializer_list<argument> own) const {
   const std::uint64_t size = range.size();
@@ -191,11 +200,12 @@ void compile_for(const data_job& job, std::span<const device> devices) {
 
 bool can_all_stay_on(const data_job& job, device where) {
   return std::ranges::all_of(job.operands, [&](const operand& each) {
-    return each.use == role::scalar || resident_copy(each, where) != nullptr;
+    return each.use == role::scalar || resident_copy(job, each, where) != nullptr;
   });
 }
 
 void run_on_device(const data_job& job, device where, index_range part) {
+  const traced_part shown(job, where, part);
   naming_failures(job, [&] { run_pieces(job, where, part); });
 }
 

@@ -5,6 +5,21 @@
 
 namespace yoke::detail {
 
+/// Tells whether a GPU's failure on this thread may have come after it began to overwrite an input.
+class damage_watch {
+ public:
+  explicit damage_watch(const data_job& job) noexcept : job_(&job) {}
+
+  [[nodiscard]] bool has_spoilt_an_input() const;
+
+ private:
+  const data_job* job_;
+  std::uint64_t launches_ = launches_by_this_thread();
+};
+
+/// `range` counts from the region's first element.
+[[nodiscard]] std::span<std::byte> host_bytes(const region& array, index_range range);
+
 /// Brings the part's inputs to the host; and afterwards records that its results are there.
 void prepare_on_host(const data_job& job, index_range part);
 void commit_on_host(const data_job& job, index_range part);

@@ -45,6 +45,11 @@ constexpr double seconds_a_share = 0.2e-6;       ///< Less work than this is not
 constexpr std::uint64_t fewest_shares = 8;       ///< Fewer are not worth a fork.
 constexpr double seconds_for_stealing = 200e-6;  ///< With more work than this for each core, they balance it.
 constexpr std::uint64_t chunks_a_thread = 8;     ///< When they do.
-constexpr double seconds_for_a_gpu = 0.05;       ///< Under `auto`, a shorter pass stays on the cores.
+
+// Under `auto`.
+constexpr double trivial_pass = 3e-6;  ///< Seconds on one core: less than any launch.
+constexpr double seconds_before_a_probe =
+    1e-3;  ///< On a GPU that holds the data, before the cores are timed.
+constexpr std::uint64_t smallest_scan_at_once = 1 << 18;  ///< A smaller one is placed like other passes.
 
 }  // namespace yoke::detail::tuning

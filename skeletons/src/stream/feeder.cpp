@@ -14,6 +14,7 @@ void let_go_of(batch& parent) {
 
 feeder::feeder(flow& run, std::size_t max_in_flight)
     : run_(&run),
+      meter_(&run.meters().last()),
       admission_(run.team_size(), max_in_flight),
       outlet_(run.nodes()),
       reader_(run.nodes(), tbb::flow::serial, [this](tbb::flow::continue_msg) { admit(); }) {}
@@ -26,7 +27,7 @@ void feeder::admit() {
     idle_batches_.pop_back();
     next.begin(*this, next_number_, admission_.room());
     lock.unlock();
-    if (!run_->attempt(next, [&] { found = fill(next); })) return;
+    if (!run_->attempt(next, meter_, [&] { found = fill(next); })) return;
 
     lock.lock();
     if (found != supply::batch) {

@@ -44,6 +44,7 @@ class feeder : immovable {
   void admit();
 
   flow* run_;
+  stage_meter* meter_;  // of the stage that was added last, whose work the filling is
   std::mutex mutex_;
   admission admission_;
   std::deque<batch> batches_;

@@ -1,7 +1,11 @@
 // Running a flow graph, and users' code in it.
 #include "stream/flow.hpp"
 
-#include <yoke/profiler/detail/clock.hpp>
+#include <optional>
+
+#include <yoke/core/detail/clock.hpp>
+#include <yoke/core/detail/observer.hpp>
+#include <yoke/core/detail/region.hpp>
 #include <yoke/skeletons/stream/detail/worker.hpp>
 
 #include "stream/feeder.hpp"
@@ -16,12 +20,12 @@ void batch::begin(feeder& from, std::size_t own_number, std::size_t room) {
   home = &from;
 }
 
-void flow::run(source& items, bool sends_end, function_ref<void(graph&)> add_stages) {
+void flow::run(source& items, bool sends_end, function_ref<void(graph_end&)> add_stages) {
+  meters_.add({"source", {}}, 1);
   auto& input = keep<source_feeder>(*this, items, scope_->max_in_flight(), sends_end);
   graph_end end = input.outlet();
-  graph stages(*this, end);
   try {
-    add_stages(stages);
+    add_stages(end);
   } catch (...) {
     graph_.wait_for_all();  // making an edge may have started a task, which must end before its node does
     throw;
@@ -33,6 +37,7 @@ void flow::run(source& items, bool sends_end, function_ref<void(graph&)> add_sta
   input.wake();
   graph_.wait_for_all();
   const std::scoped_lock lock(enqueuing_);
+  meters_.report(team_size());
   if (failure_) std::rethrow_exception(failure_);
   // A graph that stalls returns as one that has finished does.
   if (!input.has_finished()) throw error("run: the stream stalled, which is a fault in Yoke");
@@ -44,10 +49,12 @@ void flow::enqueue(std::function<void()> task) {
   place().helpers->enqueue(std::move(task));
 }
 
-bool flow::attempt(batch& subject, const context& place, function_ref<void()> work) {
+bool flow::attempt(batch& subject, stage_meter* meter, const context& place, function_ref<void()> work) {
   try {
     throw_if_stopped(place.stop);
     const context_scope scope(place);
+    std::optional<traced> shown;
+    if (meter != nullptr && is_tracing()) shown.emplace(host_device(), occupation::work, meter->name);
     const double began = seconds_now();
     // Without isolation, a thread that waits in a user's own parallel loop could enter another stage.
     if (place.off_team) {
@@ -55,7 +62,9 @@ bool flow::attempt(batch& subject, const context& place, function_ref<void()> wo
     } else {
       tbb::this_task_arena::isolate(work);
     }
-    subject.seconds += seconds_now() - began;
+    const double seconds = seconds_now() - began;
+    subject.seconds += seconds;
+    if (shown) meter->seconds += seconds;
     return true;
   } catch (...) {
     fail(std::current_exception());
@@ -74,7 +83,11 @@ void flow::fail(std::exception_ptr failure) {
 void run_graph(run_scope& scope, source& items, bool sends_end, function_ref<void(graph&)> add_stages) {
   scope.place().helpers->execute([&] {
     const context_scope installed(scope.place());
-    flow(scope).run(items, sends_end, add_stages);
+    flow whole(scope);
+    whole.run(items, sends_end, [&](graph_end& end) {
+      graph stages(whole, end);
+      add_stages(stages);
+    });
   });
 }
 

@@ -14,6 +14,8 @@
 #include <yoke/skeletons/stream/detail/graph.hpp>
 #include <yoke/skeletons/stream/detail/run_scope.hpp>
 
+#include "stream/meters.hpp"
+
 namespace yoke::detail {
 
 class feeder;
@@ -52,9 +54,10 @@ class flow : immovable {
   explicit flow(run_scope& scope) : scope_(&scope) {}
 
   /// As `run_graph`: returns when every item has left the last stage, or throws.
-  void run(source& items, bool sends_end, function_ref<void(graph&)> add_stages);
+  void run(source& items, bool sends_end, function_ref<void(graph_end&)> add_stages);
 
   [[nodiscard]] tbb::flow::graph& nodes() noexcept { return graph_; }
+  [[nodiscard]] stage_meters& meters() noexcept { return meters_; }
 
   /// Has the team run `task`. Any thread may call it while the graph is kept waiting.
   void enqueue(std::function<void()> task);
@@ -73,8 +76,11 @@ class flow : immovable {
   }
 
   /// Runs users' code for a batch, in `place`, unless the run is stopping. Returns whether it ran to its end.
-  bool attempt(batch& subject, const context& place, function_ref<void()> work);
-  bool attempt(batch& subject, function_ref<void()> work) { return attempt(subject, place(), work); }
+  /// A recording shows it only if it has a meter.
+  bool attempt(batch& subject, stage_meter* meter, const context& place, function_ref<void()> work);
+  bool attempt(batch& subject, stage_meter* meter, function_ref<void()> work) {
+    return attempt(subject, meter, place(), work);
+  }
 
   /// Keeps the first failure, and stops the run.
   void fail(std::exception_ptr failure);
@@ -94,6 +100,7 @@ class flow : immovable {
   std::mutex mutex_;
   std::exception_ptr failure_;
   std::mutex enqueuing_;
+  stage_meters meters_;
 
   tbb::task_group_context own_group_{tbb::task_group_context::isolated};
   tbb::flow::graph graph_{own_group_};

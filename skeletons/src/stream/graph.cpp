@@ -60,32 +60,38 @@ void pass_on(batch* done, gateway& exit) {
 
 }  // namespace
 
-void graph::add_serial(stage body) {
+void graph::add_serial(const stage_label& label, stage body) {
   restore_order(*run_, *end_);
-  add_parallel(1, std::move(body));
+  add_parallel(label, 1, std::move(body));
 }
 
-void graph::add_parallel(std::size_t workers, stage body) {
+void graph::add_parallel(const stage_label& label, std::size_t workers, stage body) {
+  add_step(&run_->meters().add(label, workers), workers, std::move(body));
+}
+
+void graph::add_step(stage_meter* meter, std::size_t workers, stage body) {
   // oneTBB copies a node's body, so the stage, which holds the user's state, is kept apart.
-  const auto step = [run = run_, &kept = run_->keep<stage>(std::move(body))](batch* next) {
-    run->attempt(*next, [&] { kept(next->cargo); });
+  const auto step = [run = run_, meter, &kept = run_->keep<stage>(std::move(body))](batch* next) {
+    run->attempt(*next, meter, [&] { kept(next->cargo); });
     return next;
   };
   append(*end_, run_->make_node<step_node>(workers, step));
 }
 
-void graph::add_waiting(stage body, std::function<bool()> may_wait) {
+void graph::add_waiting(const stage_label& label, stage body, std::function<bool()> may_wait) {
   restore_order(*run_, *end_);
   auto& kept = run_->keep<stage>(std::move(body));
   auto& aside = run_->keep<context>(run_->place());
   aside.off_team = true;
   auto& thread = run_->keep<side_thread>();
+  stage_meter& meter = run_->meters().add(label, 1);
+  meter.is_hybrid = true;
 
   // GPUs only ever join, so once a batch has gone to the side thread all later ones follow it there.
-  const auto begin = [run = run_, &kept, &aside, &thread, may_wait = std::move(may_wait)](batch* next,
-                                                                                          gateway& exit) {
-    const auto work = [run, &kept, next, &exit](const context& place) {
-      run->attempt(*next, place, [&] { kept(next->cargo); });
+  const auto begin = [run = run_, &kept, &aside, &thread, &meter, may_wait = std::move(may_wait)](
+                         batch* next, gateway& exit) {
+    const auto work = [run, &kept, &meter, next, &exit](const context& place) {
+      run->attempt(*next, &meter, place, [&] { kept(next->cargo); });
       pass_on(next, exit);
     };
     exit.reserve_wait();
@@ -98,7 +104,11 @@ void graph::add_waiting(stage body, std::function<bool()> may_wait) {
   append(*end_, run_->make_node<asynchronous_node>(tbb::flow::serial, begin));
 }
 
-void graph::add_asynchronous(std::function<void(parcel&, completion)> begin) {
+void graph::add_asynchronous(const stage_label& label, std::function<void(parcel&, completion)> begin,
+                             std::function<double()> seconds_full) {
+  stage_meter& meter = run_->meters().add(label, 1);
+  meter.is_hybrid = true;
+  meter.seconds_full = std::move(seconds_full);
   restore_order(*run_, *end_);
   const auto step = [run = run_, &kept = run_->keep<decltype(begin)>(std::move(begin))](batch* next,
                                                                                         gateway& exit) {
@@ -109,7 +119,7 @@ void graph::add_asynchronous(std::function<void(parcel&, completion)> begin) {
     };
     exit.reserve_wait();
     batch untimed;  // once begun, `next` belongs to other threads
-    if (!run->attempt(untimed, [&] { kept(next->cargo, done); })) pass_on(next, exit);
+    if (!run->attempt(untimed, nullptr, [&] { kept(next->cargo, done); })) pass_on(next, exit);
   };
   append(*end_, run_->make_node<asynchronous_node>(tbb::flow::serial, step));
 }
@@ -121,7 +131,9 @@ void graph::add_branches(std::size_t count, function_ref<void(graph&)> add_branc
   };
   auto& branches = run_->keep<std::vector<branch>>(count);
   auto& exit = run_->make_node<junction>();
+  const std::size_t first_meter = run_->meters().position();
   for (branch& each : branches) {
+    run_->meters().rewind(first_meter);
     each.entrance = &make_numberer(*run_);
     graph_end end{each.entrance, false};
     graph inside(*run_, end);
@@ -160,7 +172,7 @@ void graph::add_loop(function_ref<void(graph&)> add_body,
   make_edge(*end.sender,
             run_->make_node<router_node>(tbb::flow::serial, [run = run_, &kept, &top, &exit](batch* next) {
               bool finished = true;
-              run->attempt(*next, [&] { finished = kept(next->cargo, next->outer.back().notes); });
+              run->attempt(*next, nullptr, [&] { finished = kept(next->cargo, next->outer.back().notes); });
               if (finished) {
                 leave(*next);
                 exit.try_put(next);
@@ -171,20 +183,22 @@ void graph::add_loop(function_ref<void(graph&)> add_body,
   *end_ = {&exit, false};
 }
 
-void graph::add_lanes(std::size_t count, std::function<std::vector<std::size_t>(parcel&)> deal,
+void graph::add_lanes(const stage_label& label, std::size_t count,
+                      std::function<std::vector<std::size_t>(parcel&)> deal,
                       std::function<void(const parcel&, std::size_t)> work, stage gather) {
   auto& exit = run_->make_node<junction>();
   const auto leave_lane = [&exit](batch* done) {
     if (--done->holders == 0) exit.try_put(done);
   };
   auto& kept_work = run_->keep<decltype(work)>(std::move(work));
+  stage_meter* const meter = &run_->meters().add(label, count);
   auto& timing = run_->keep<std::mutex>();
   auto& lanes = run_->keep<std::vector<router_node*>>();
   for (std::size_t lane = 0; lane < count; ++lane) {
     lanes.push_back(
         &run_->make_node<router_node>(tbb::flow::serial, [=, run = run_, &kept_work, &timing](batch* next) {
           batch own;  // several lanes have `next` at once
-          run->attempt(own, [&] { kept_work(next->cargo, lane); });
+          run->attempt(own, meter, [&] { kept_work(next->cargo, lane); });
           {
             const std::scoped_lock lock(timing);
             next->seconds += own.seconds;
@@ -196,14 +210,14 @@ void graph::add_lanes(std::size_t count, std::function<std::vector<std::size_t>(
   const auto enter_lanes = [=, run = run_, &kept = run_->keep<decltype(deal)>(std::move(deal)),
                             &lanes](batch* next) {
     std::vector<std::size_t> used;
-    run->attempt(*next, [&] { used = kept(next->cargo); });
+    run->attempt(*next, nullptr, [&] { used = kept(next->cargo); });
     next->holders = used.size() + 1;
     for (const std::size_t lane : used) lanes[lane]->try_put(next);
     leave_lane(next);
   };
   make_edge(*end_->sender, run_->make_node<router_node>(tbb::flow::serial, enter_lanes));
   *end_ = {&exit, false};
-  add_parallel(tbb::flow::unlimited, std::move(gather));
+  add_step(nullptr, tbb::flow::unlimited, std::move(gather));
 }
 
 void graph::add_drawing() {

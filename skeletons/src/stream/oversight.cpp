@@ -2,35 +2,16 @@
 #include <algorithm>
 #include <list>
 #include <mutex>
-#include <typeinfo>
 
 #include <fmt/format.h>
 
 #include <yoke/core/detail/context.hpp>
+#include <yoke/core/detail/failure.hpp>
 #include <yoke/core/detail/log.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/skeletons/stream/detail/oversight.hpp>
 
 namespace yoke::detail {
-namespace {
-
-// The exception in flight, with the name ahead of its message if its type is exactly one of these.
-template <class... Errors>
-std::exception_ptr with_name(const std::string& name) {
-  std::exception_ptr result = std::current_exception();
-  try {
-    throw;
-  } catch (const error& failure) {
-    const std::string message = fmt::format("{}: {}", name, failure.what());
-    ((typeid(failure) == typeid(Errors) ? void(result = std::make_exception_ptr(Errors(message))) : void()),
-     ...);
-  } catch (...) {
-    return result;
-  }
-  return result;
-}
-
-}  // namespace
 
 struct oversight::serial_handler {
   // Each run has a copy from the first state. Its stop token tells it from the others, and when it has ended.
@@ -65,10 +46,10 @@ void oversight::recover(std::uint64_t position) const {
   std::exception_ptr failure = std::current_exception();
   if (current_context().stop.stop_requested())
     std::rethrow_exception(handler_ ? std::make_exception_ptr(cancelled()) : failure);
+  if (current_context().hands_back_faults && is_device_fault(failure)) std::rethrow_exception(failure);
   if (name_) {
     log_info(fmt::format("stage '{}' threw at item {}", *name_, position));
-    failure =
-        with_name<error, argument_error, placement_error, compile_error, device_error, out_of_memory>(*name_);
+    failure = current_failure_named(*name_);
   }
   if (!handler_) std::rethrow_exception(failure);
   const std::scoped_lock lock(handler_->mutex);

@@ -10,6 +10,7 @@ struct activity {
   std::uint64_t bytes_uploaded = 0;
   std::uint64_t bytes_downloaded = 0;
   std::uint64_t buffers_taken = 0;  ///< From a device's pool, whether new or reused.
+  std::uint64_t buffers_returned = 0;
   std::uint64_t kernels_launched = 0;
   std::uint64_t kernels_compiled = 0;  ///< Or read from the disk cache.
 

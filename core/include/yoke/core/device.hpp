@@ -69,7 +69,7 @@ class device {
     return static_cast<Handle>(handle(detail::kind_of_handle<Handle>));
   }
 
-  /// Waits for what the calling thread has queued on this device.
+  /// Waits for what the calling thread has queued on this device. Under `auto`, `cpu` stands for them all.
   void wait() const;
 
   [[nodiscard]] detail::processor& processor() const noexcept { return *processor_; }

@@ -41,6 +41,12 @@ class out_of_memory : public device_error {
   using device_error::device_error;
 };
 
+/// A device can do nothing more in this process, and data that only it held is gone.
+class device_lost : public device_error {
+ public:
+  using device_error::device_error;
+};
+
 /// A run ended early because its `options::stop` was requested.
 class cancelled : public error {
  public:

@@ -4,6 +4,7 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -79,6 +80,11 @@ class kernel {
   /// For Yoke's own skeletons. A launch that leaves nothing to download need not `wait`.
   void launch(device where, grid shape, std::span<const detail::argument> arguments, bool wait) const;
   [[nodiscard]] std::size_t max_group_size(device where) const;
+  [[nodiscard]] bool is_compiled_for(device where) const;
+  [[nodiscard]] const std::string& text() const noexcept;
+
+  /// The `file:line` of the last function that is bound to it; empty if there is none.
+  [[nodiscard]] const std::string& origin() const noexcept;
 
  private:
   friend std::vector<std::string> check_portable(const kernel& checked);
@@ -90,4 +96,10 @@ class kernel {
 /// Compiles a kernel for every back end at hand that takes its language, as for a portable function.
 std::vector<std::string> check_portable(const kernel& checked);
 
+namespace detail {
+
+/// While it stays the same, no kernel of the calling thread's has begun to write.
+[[nodiscard]] std::uint64_t launches_by_this_thread() noexcept;
+
+}  // namespace detail
 }  // namespace yoke

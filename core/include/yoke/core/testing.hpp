@@ -2,8 +2,13 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 
 #include <yoke/core/detail/immovable.hpp>
+
+namespace yoke::detail {
+struct fault_state;
+}
 
 namespace yoke::testing {
 
@@ -25,6 +30,31 @@ class without_double : detail::immovable {
  public:
   without_double() noexcept;
   ~without_double();
+};
+
+/// What Yoke asks of a device. A buffer from the pool counts as an allocation, and a request for a kernel
+/// that is compiled already as a compilation.
+enum class call : std::uint8_t { allocation, compilation, launch, copy, any };
+
+/// While one lives, one call to a CUDA or OpenCL device fails, with `out_of_memory`, `compile_error` or
+/// `device_error`. Calls are counted over all devices and threads.
+class fault : detail::immovable {
+ public:
+  struct plan {
+    call at = call::any;
+    std::uint64_t number = 1;   ///< From 1.
+    bool loses_device = false;  ///< That call and all later ones throw `device_lost`, until the fault ends.
+  };
+
+  /// Throws `argument_error` if another lives.
+  explicit fault(plan planned);
+  ~fault();
+
+  /// Whether the call has come.
+  [[nodiscard]] bool has_struck() const;
+
+ private:
+  detail::fault_state* state_;
 };
 
 }  // namespace yoke::testing

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <yoke/core/device.hpp>
-#include <yoke/profiler/detail/clock.hpp>
+#include <yoke/profiler/detail/busy_clock.hpp>
 
 namespace yoke {
 

@@ -15,10 +15,11 @@ class team;
 struct context {
   std::vector<device> devices;  ///< As named. Under `auto` only `cpu`, since GPUs are found later.
   bool automatic = false;
-  bool in_worker = false;   ///< A hybrid worker's own processor, which is not shared out again.
-  std::size_t threads = 1;  ///< The most host threads that the work may use.
-  team* helpers = nullptr;  ///< The threads of the run in progress, if it has more than one.
-  bool off_team = false;    ///< This thread is not one of them, so it leaves the cores' work to them.
+  bool in_worker = false;          ///< A hybrid worker's own processor, which is not shared out again.
+  std::size_t threads = 1;         ///< The most host threads that the work may use.
+  team* helpers = nullptr;         ///< The threads of the run in progress, if it has more than one.
+  bool off_team = false;           ///< This thread is not one of them, so it leaves the cores' work to them.
+  bool hands_back_faults = false;  ///< A GPU worker whose work goes to the cores if its device fails.
   std::stop_token stop;
 
   /// Whether the host's part is named `seq`.

@@ -1,9 +1,11 @@
 // Which GPUs `auto` may use, and what it takes to start them.
 #pragma once
 
+#include <exception>
 #include <optional>
 #include <span>
 #include <stop_token>
+#include <vector>
 
 #include <yoke/core/detail/function_ref.hpp>
 #include <yoke/core/device.hpp>
@@ -11,13 +13,27 @@
 
 namespace yoke::detail {
 
-/// The seconds that `find_gpus` is likely to take: 0 once a GPU runs, and nothing if there is known to be
-/// none. Loads no driver.
-[[nodiscard]] std::optional<double> expected_gpu_startup();
+/// The seconds that `find_gpus` is likely to take: 0 once a GPU runs, `usual()` before that, and nothing if
+/// there is known to be none. Loads no driver.
+[[nodiscard]] std::optional<double> expected_gpu_startup(function_ref<double()> usual);
+
+[[nodiscard]] bool has_loaded_a_driver();
 
 /// Starts each GPU that can run all of `kernels`, compiles them, and hands it to `found`, until that returns
 /// false. A card counts once even if CUDA and OpenCL both see it. One that fails is left out with a warning.
 void find_gpus(std::span<const kernel> kernels, const std::stop_token& stop,
                function_ref<bool(device)> found);
+
+struct gpus_at_hand {
+  std::vector<device> ready;  ///< Those that `find_gpus` would give at once.
+  bool may_be_more = false;
+};
+
+/// Loads no driver and compiles nothing.
+[[nodiscard]] gpus_at_hand ready_gpus(std::span<const kernel> kernels);
+
+/// Warns that `auto` goes on without that device, unless it has said so for that cause. A device that is lost
+/// is never found again.
+void report_gpu_failure(device gpu, const std::exception_ptr& failure);
 
 }  // namespace yoke::detail

@@ -22,6 +22,7 @@ class range_set {
   /// The pieces of `wanted` that are in the set, and those that are not, in order.
   [[nodiscard]] std::vector<index_range> within(index_range wanted) const;
   [[nodiscard]] std::vector<index_range> missing(index_range wanted) const;
+  [[nodiscard]] std::uint64_t count_within(index_range wanted) const noexcept;
 
  private:
   std::vector<index_range> ranges_;  // in order, and no two touch

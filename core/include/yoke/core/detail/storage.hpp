@@ -26,6 +26,23 @@ struct write_watch {
   std::atomic<bool> was_written = false;
 };
 
+/// What `auto` knows of how some elements are used, by which it decides whether to move them.
+struct habits {
+  /// The share of the cost of moving them that leaving them has lost so far, from 0 to 1.
+  std::atomic<double> rent_paid = 0;
+
+  /// A flag of the kind of pass that wrote them, which is never destroyed.
+  std::atomic<std::atomic<bool>*> writers_flag = nullptr;
+
+  /// Notes an access that only the host could make.
+  void note_use_on_host(access kind) noexcept {
+    if (kind != access::read) rent_paid = 0;
+    std::atomic<bool>* const flag =
+        kind == access::read ? writers_flag.load() : writers_flag.exchange(nullptr);
+    if (flag != nullptr && kind != access::overwrite) *flag = true;
+  }
+};
+
 /// Ranges count elements. Any thread may call it; callers that write have their range to themselves.
 ///
 /// A device's copy has room for every element, so an index means the same everywhere, but holds only the
@@ -50,6 +67,11 @@ class storage : immovable {
 
   /// Copies what is missing of `range` to a device, or to the host.
   void fetch(device where, index_range range);
+
+  /// The elements of `range` that `fetch` would copy.
+  [[nodiscard]] std::uint64_t missing_on(device where, index_range range) const;
+
+  [[nodiscard]] detail::habits& habits() noexcept { return habits_; }
 
   /// A device that has all of `range`, if the host has not.
   [[nodiscard]] std::optional<device> sole_holder_of(index_range range) const;
@@ -101,6 +123,7 @@ class storage : immovable {
   std::vector<std::weak_ptr<write_watch>> watches_;
   std::vector<guard_record> guards_;
   distribution layout_;
+  detail::habits habits_;
 };
 
 }  // namespace yoke::detail

@@ -14,6 +14,8 @@ class team : immovable {
  public:
   /// `threads` counts the thread that calls `execute`, and may exceed the cores.
   explicit team(std::size_t threads);
+
+  /// Waits for what has been enqueued.
   ~team();
 
   /// Runs `work` on the calling thread, as a member of the team.

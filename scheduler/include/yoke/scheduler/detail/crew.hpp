@@ -13,7 +13,9 @@
 #include <yoke/core/detail/immovable.hpp>
 #include <yoke/core/index_range.hpp>
 #include <yoke/core/kernel.hpp>
+#include <yoke/profiler/detail/job_costs.hpp>
 #include <yoke/profiler/profile.hpp>
+#include <yoke/scheduler/detail/job_size.hpp>
 #include <yoke/scheduler/detail/policy.hpp>
 
 namespace yoke::detail {
@@ -32,6 +34,15 @@ struct sharing {
   std::optional<worker_counts> workers;
   std::vector<kernel> kernels;  ///< Compiled before a GPU joins.
   profile* record = nullptr;
+  bool is_retryable = false;         ///< Under `auto`, the cores may do again what a GPU failed at.
+  std::uint64_t grain = 1;           ///< The items that a report counts for each of the crew's.
+  std::shared_ptr<job_costs> costs;  ///< Needed except inside a hybrid worker. Its name is the job's.
+};
+
+/// What a body that throws has done of its part.
+struct part_progress {
+  std::uint64_t done = 0;  ///< So many of the first items are finished.
+  bool is_spoilt = false;  ///< The rest cannot be done again.
 };
 
 /// Where a part runs. One thread has it at a time, with the worker's context installed.
@@ -39,6 +50,7 @@ struct seat {
   bool is_gpu = false;
   std::shared_ptr<void> state;  ///< The job's own, kept from part to part until the crew ends.
   const std::atomic<bool>* job_has_failed = nullptr;  ///< In another part, so that this one may as well end.
+  part_progress progress;
 };
 
 class engine;
@@ -60,16 +72,19 @@ class crew : immovable {
   ~crew();
 
   /// Returns when the job has ended, and rethrows its first exception. The caller works as one of the cores.
-  void run(std::uint64_t size, const part_body& body);
+  void run(const job_size& size, const part_body& body);
 
   /// Returns at once. The context must have had a team.
-  void submit(std::uint64_t size, part_body body, completion done);
+  void submit(const job_size& size, part_body body, completion done);
 
   /// Measures the chunk and ratio for `method::one_cut`, by running parts of a sample job.
   void calibrate(std::uint64_t size, const part_body& body);
 
   /// Whether `run` may now leave its caller waiting for a GPU.
   [[nodiscard]] bool has_gpu() const;
+
+  /// The time for which some items have waited for a worker.
+  [[nodiscard]] double seconds_backed_up() const;
 
  private:
   std::shared_ptr<engine> engine_;  // null inside a hybrid worker

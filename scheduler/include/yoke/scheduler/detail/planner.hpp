@@ -5,18 +5,32 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include <yoke/core/detail/immovable.hpp>
 #include <yoke/core/index_range.hpp>
-#include <yoke/profiler/detail/clock.hpp>
+#include <yoke/profiler/detail/busy_clock.hpp>
+#include <yoke/scheduler/detail/job_size.hpp>
 #include <yoke/scheduler/detail/policy.hpp>
 
 namespace yoke::detail {
 
+class planner;
+
+/// One processor, which the planners of a run's hybrid skeletons share.
+struct site {
+  site_load load;
+  std::vector<std::pair<const planner*, std::size_t>> stations;
+};
+
 /// Items of one job.
 struct piece {
   std::uint64_t job = 0;
+  job_size whole = 0;
   index_range range;
+
+  [[nodiscard]] double units() const noexcept { return whole.units_of(range); }
 };
 
 struct seat_id {
@@ -28,35 +42,52 @@ struct seat_id {
 struct assignment : piece {
   seat_id taker;
   double began = 0;
-  double predicted_end = 0;
+  double predicted = 0;     ///< Its time, or 0 if there is no model yet.
+  bool was_queued = false;  ///< Behind another on its GPU.
 };
 
-/// Every `now` is in seconds, on any clock that never goes back.
-class planner {
+/// Every `now` is in seconds, on any clock that never goes back and that all who share a site use.
+class planner : immovable {
  public:
-  /// Returns the station's index. Stations are numbered in the order in which they are added.
-  std::size_t add_station(std::size_t seats, bool is_gpu);
+  /// `where` must last until `leave_sites`. Stations are numbered in the order in which they are added.
+  std::size_t add_station(site& where, std::size_t seats, const part_costs& remembered, bool is_named,
+                          double now);
+  void leave_sites();
 
   /// Queues a piece, not empty, that the policy cuts up among the stations.
   void share(piece work, double now);
 
-  /// Queues a piece, not empty, that one station takes whole.
+  /// Queues a piece, not empty, that one station takes whole, unless that has been retired.
   void pin(piece work, std::size_t station, double now);
+
+  /// Gives a station nothing more. What was pinned to it goes to the others.
+  void retire(std::size_t station, double now);
 
   /// Forgets what is queued of a job, and returns how many items that was.
   std::uint64_t drop(std::uint64_t job, double now);
 
-  /// Nothing if the seat should stay idle until something changes.
-  [[nodiscard]] std::optional<assignment> take(seat_id free_seat, double now);
+  /// Nothing if the seat should stay idle until something changes. A thread that can work for no other
+  /// planner passes `defers = false`.
+  [[nodiscard]] std::optional<assignment> take(seat_id free_seat, double now, bool defers = true);
 
-  /// Frees the seat. Only a part that succeeded is learnt from.
-  void finish(const assignment& part, bool succeeded, double now);
+  struct outcome {
+    bool succeeded = true;    ///< Only then is it learnt from.
+    double core_seconds = 0;  ///< That a GPU's part kept the host busy.
+  };
+
+  /// Frees the seat. Returns the part's time, without what it waited behind another on its GPU.
+  double finish(const assignment& part, outcome how, double now);
 
   [[nodiscard]] std::optional<seat_id> first_free_seat(std::size_t station) const;
 
   /// How many of a station's free seats would find work now.
   [[nodiscard]] std::size_t seats_wanted(std::size_t station, double now) const;
 
+  [[nodiscard]] bool is_retired(std::size_t station) const noexcept { return loads_[station].is_retired; }
+  [[nodiscard]] part_costs learnt_of(std::size_t station, double now) const;
+
+  /// The time for which some items have waited for a worker.
+  [[nodiscard]] double seconds_backed_up(double now) const noexcept { return waiting_.read(now); }
   [[nodiscard]] bool has_work() const noexcept { return clock_.is_busy(); }
   [[nodiscard]] cpu_progress progress(double now) const noexcept {
     return {.seconds = clock_.read(now), .done = done_, .backlog = backlog_};
@@ -69,18 +100,27 @@ class planner {
   };
 
   struct station_queue {
+    site* where = nullptr;
     std::vector<seat_state> seats;
     std::deque<piece> pinned;
   };
 
-  [[nodiscard]] std::uint64_t shared_part_size(seat_id free_seat, double now) const;
+  [[nodiscard]] situation situation_at(double now) const;
+  [[nodiscard]] std::uint64_t shared_part_size(std::size_t station, double now) const;
+  [[nodiscard]] std::size_t room_on(std::size_t station, bool defers, double now) const;
+  [[nodiscard]] double predict(std::size_t station, const piece& work) const;
+  [[nodiscard]] std::optional<piece> next_piece(std::size_t station, bool defers, double now);
+  void learn(const assignment& part, double seconds, double core_seconds);
 
   std::vector<station_load> loads_;
   std::vector<station_queue> queues_;
-  std::deque<piece> shared_;   // a job's items are numbered from 0, so a piece's `last` is its job's size
+  std::deque<piece> shared_;
   std::uint64_t backlog_ = 0;  // the items in `shared_`
+  double backlog_units_ = 0;
   std::uint64_t done_ = 0;
-  busy_clock clock_;  // each queued piece and each running part is one activity
+  double worst_miss_ = 1;
+  busy_clock clock_;    // each queued piece and each running part is one activity
+  busy_clock waiting_;  // each queued piece is one
 };
 
 }  // namespace yoke::detail

@@ -1,4 +1,4 @@
-// The scheduler's decisions, as plain functions of sizes, rates and times. They know no thread and no device.
+// How a job is cut, as plain functions of sizes, rates and times. They know no thread and no device.
 #pragma once
 
 #include <cstddef>
@@ -10,22 +10,67 @@
 
 namespace yoke::detail {
 
-/// Equal workers that share one cost model: the cores, or the lanes that feed one GPU.
-/// Times are on the job's own clock, which stands still while there is no work.
-struct station_load {
-  std::size_t seats = 1;
+/// The parts that one processor has in hand, of whatever job. Cores run theirs side by side, and a GPU one
+/// after another.
+struct site_load {
   bool is_gpu = false;
-  bool has_had_a_part = false;
-  cost_model model;  ///< Of one seat.
+  std::size_t seats = 1;
+  std::size_t spare_cores = 0;  ///< Beyond the seats, which GPUs may keep busy at no cost.
   std::size_t busy = 0;
-  double busy_until_sum = 0;  ///< The predicted ends of its running parts, added up.
-  double last_finished = 0;
+  double owed = 0;   ///< On cores, the parts' predicted ends added up; on a GPU, their predicted times.
+  double since = 0;  ///< When a GPU began the part that it is on.
+
+  /// The mean time until another part could begin.
+  [[nodiscard]] double wait(double now) const noexcept;
 };
 
-/// How many of the `backlog` items a free seat of station `self` should take now; 0 to leave them to others.
-/// When nothing is running, at least one station gets a part.
-[[nodiscard]] std::uint64_t next_part_size(std::span<const station_load> stations, std::size_t self,
-                                           std::uint64_t backlog, double now);
+/// One job's workers on one processor, which share a cost model: of one core, or of a whole GPU.
+struct station_load {
+  const site_load* site = nullptr;
+  std::size_t seats = 1;
+  part_costs costs;             ///< Its `idle` is that at `last_finished`.
+  bool is_owed_a_part = false;  ///< It was named, and has had none yet.
+  bool is_retired = false;
+  std::size_t busy = 0;
+  double last_finished = 0;  ///< In time spent.
+
+  /// What its model has learnt from in this run, without the latency.
+  std::size_t parts_done = 0;
+  double units_done = 0;
+  double seconds_done = 0;
+
+  [[nodiscard]] bool is_confirmed() const noexcept { return parts_done != 0; }
+};
+
+/// The items that wait, and the time.
+struct situation {
+  std::uint64_t items = 0;
+  double units = 0;
+  double first_units = 0;  ///< Of the oldest item.
+  bool is_weighed = false;
+  double worst_miss = 1;  ///< Of late, the most that a part has taken against its prediction.
+  double now = 0;
+  double spent = 0;  ///< On a clock that stands still while the job has no work.
+};
+
+/// The most that a part may be. It has at least one item, unless `items` is 0.
+struct allowance {
+  std::uint64_t items = 0;
+  double seconds = 0;
+  double units = 0;
+};
+
+/// What a free seat of station `self` should take now. When nothing is running, some station gets a part.
+[[nodiscard]] allowance next_part(std::span<const station_load> stations, std::size_t self,
+                                  const situation& at);
+
+/// How well the station suits this job: its rate over all the others'. Of two jobs that want one processor,
+/// the one that it suits better gets it.
+[[nodiscard]] double advantage_of(std::span<const station_load> stations, std::size_t self,
+                                  const situation& at);
+
+/// The seats of a station's site that may be busy at once. Cores that feed a GPU are left to it.
+[[nodiscard]] std::size_t usable_seats(std::span<const station_load> stations, std::size_t self);
 
 /// How far the cores have got without a GPU.
 struct cpu_progress {

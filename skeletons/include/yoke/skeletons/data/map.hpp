@@ -36,7 +36,7 @@ void run_map(const Node& source, const region& target, const operand_list& opera
   execute({.name = "map",
            .shape = target.shape,
            .operands = operands,
-           .seconds_an_element = &measured_cost<T, Node>,
+           .kind = &kind_of_pass<T, Node>,
            .on_core = on_core,
            .device_kernel = code_of(built),
            .on_device = [&](const device_piece& piece) { launch_map(*built, piece); }});

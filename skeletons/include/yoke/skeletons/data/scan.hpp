@@ -150,7 +150,7 @@ class scan_of {
              .shape = shape(),
              .grain = block,
              .operands = operands,
-             .seconds_an_element = &measured_cost<T, scan_of>,
+             .kind = &kind_of_pass<T, scan_of>,
              .on_core = on_core,
              .device_kernel = code_of(built),
              .on_device = on_device});

@@ -76,7 +76,7 @@ void run_tie(const Node& source, const std::array<region, sizeof...(T)>& targets
   execute({.name = "tie",
            .shape = source.shape(),
            .operands = operands,
-           .seconds_an_element = &measured_cost<Node, T...>,
+           .kind = &kind_of_pass<Node, T...>,
            .on_core = on_core,
            .device_kernel = code_of(built),
            .on_device = [&](const device_piece& piece) { launch_map(*built, piece); }});

@@ -26,61 +26,69 @@ class hybrid_cluster : public hybrid_settings<hybrid_cluster<Sides, Cut, Join, S
   /// For any item: it has `size_of(item)` indices, and a side takes `(const Item&, index_range)`.
   template <std::copy_constructible SizeOf>
   [[nodiscard]] auto over(SizeOf size_of) const {
-    return with(detail::cut_over<SizeOf>{std::move(size_of)}, join_, sample_);
+    return with(sides_, detail::cut_over<SizeOf>{std::move(size_of)}, join_, sample_);
   }
 
   /// For any item: `cut(item)` gives a vector of parts, which are dealt as by `hyb_farm`. With no join,
   /// results that are vectors are concatenated, and others come as a vector.
   template <std::copy_constructible Split>
   [[nodiscard]] auto split(Split cut) const {
-    return with(detail::cut_by_user<Split>{std::move(cut)}, join_, sample_);
+    return with(sides_, detail::cut_by_user<Split>{std::move(cut)}, join_, sample_);
   }
 
   /// `f` gets a vector of the parts' results, in order, after the item if it takes two arguments.
   template <std::copy_constructible F>
   [[nodiscard]] auto join(F f) const {
-    return with(cut_, std::move(f), sample_);
+    return with(sides_, cut_, std::move(f), sample_);
   }
 
   /// Combines neighbouring results with the associative `op(left, right)` as they come, one call at a time,
   /// so that memory does not grow with the item. An empty item gives a value-initialised result.
   template <std::copy_constructible Op>
   [[nodiscard]] auto reduce(Op op) const {
-    return with(cut_, detail::reduce_with<Op>{std::move(op)}, sample_);
+    return with(sides_, cut_, detail::reduce_with<Op>{std::move(op)}, sample_);
   }
 
   /// Fixed shares: one part for each worker, by `divide`. `cpu_over_gpu` is the time of a chunk on one core
   /// over its time on a GPU. Throws `argument_error` unless both are positive.
   [[nodiscard]] auto ratio(std::uint64_t chunk, double cpu_over_gpu) const {
     detail::check_cut_rule(chunk, cpu_over_gpu);
-    return with(cut_, join_, std::shared_ptr<const void>()).cut_once({chunk, cpu_over_gpu});
+    return with(sides_, cut_, join_, std::shared_ptr<const void>()).cut_once({chunk, cpu_over_gpu});
   }
 
   /// As `ratio`, but each run first measures both numbers, by running parts of `sample` on a core and on a
   /// GPU and discarding their results.
   template <std::copy_constructible Item>
   [[nodiscard]] auto profile_on(Item sample) const {
-    return with(cut_, join_, std::make_shared<const Item>(std::move(sample))).cut_once({});
+    return with(sides_, cut_, join_, std::make_shared<const Item>(std::move(sample))).cut_once({});
   }
 
   template <class In>
   [[nodiscard]] auto worker(const detail::oversight& outer) const {
-    return detail::make_worker<In>(start<In>(), this->within(outer));
+    return detail::make_worker<In>(start<In>(outer), this->within(outer));
   }
 
   template <class In>
   void add_to(detail::graph& stages, const detail::oversight& outer) const {
-    auto step = start<In>();
+    auto step = start<In>(outer);
     const auto has_gpu = [crew = step.workers()] { return crew->has_gpu(); };
-    stages.add_waiting([one = detail::make_worker<In>(std::move(step), this->within(outer))](
-                           detail::parcel& batch) mutable { detail::transform_batch<In>(one, batch); },
-                       has_gpu);
+    stages.add_waiting(
+        this->within(outer).label(kind),
+        [one = detail::make_worker<In>(std::move(step), this->within(outer))](detail::parcel& batch) mutable {
+          detail::transform_batch<In>(one, batch);
+        },
+        has_gpu);
   }
 
  private:
+  friend hybrid_settings<hybrid_cluster>;
+
+  static constexpr std::string_view kind = "hyb_cluster";
+
   template <class In>
-  [[nodiscard]] detail::cluster_worker<In, Sides, Cut, Join> start() const {
-    detail::cluster_worker<In, Sides, Cut, Join> made(sides_, this->rules_, cut_, join_);
+  [[nodiscard]] detail::cluster_worker<In, Sides, Cut, Join> start(const detail::oversight& outer) const {
+    detail::cluster_worker<In, Sides, Cut, Join> made(
+        sides_, this->template rules_of_run<In>(this->within(outer).label(kind)), cut_, join_);
     if constexpr (!std::is_void_v<Sample>) {
       static_assert(std::convertible_to<const Sample&, In>,
                     "yoke: profile_on takes an item like the stream's");
@@ -92,12 +100,18 @@ class hybrid_cluster : public hybrid_settings<hybrid_cluster<Sides, Cut, Join, S
   template <class, class, class, class>
   friend class hybrid_cluster;
 
-  template <class NewCut, class NewJoin, class NewSample>
-  [[nodiscard]] auto with(NewCut cut, NewJoin joined_by, std::shared_ptr<const NewSample> sample) const {
-    hybrid_cluster<Sides, NewCut, NewJoin, NewSample> made(sides_, this->rules_, std::move(cut),
-                                                           std::move(joined_by), std::move(sample));
+  template <class NewSides, class NewCut, class NewJoin, class NewSample>
+  [[nodiscard]] auto with(NewSides both, NewCut cut, NewJoin joined_by,
+                          std::shared_ptr<const NewSample> sample) const {
+    hybrid_cluster<NewSides, NewCut, NewJoin, NewSample> made(std::move(both), this->rules_, std::move(cut),
+                                                              std::move(joined_by), std::move(sample));
     made.own_oversight = this->own_oversight;
     return made;
+  }
+
+  template <class NewSides>
+  [[nodiscard]] auto with_sides(NewSides both) const {
+    return with(std::move(both), cut_, join_, sample_);
   }
 
   [[nodiscard]] hybrid_cluster cut_once(detail::cut_rule cut) const {

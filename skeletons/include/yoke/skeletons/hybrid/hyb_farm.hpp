@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -26,9 +27,8 @@ struct hybrid_farm_worker : prompt_worker<hybrid_farm_result<In, Sides>> {
   template <class Out>
   void push(In item, const Out& out) {
     std::optional<hybrid_farm_result<In, Sides>> done;
-    crew->run(1, [&](seat& where, index_range) {
-      move_into(done, crew->apply(where, std::move(item), out.position()));
-    });
+    crew->run(crew->size_of(std::span(&item, 1)),
+              [&](seat& where, index_range) { move_into(done, crew->apply(where, item, out.position())); });
     if (done) out.take(*std::move(done));
   }
 
@@ -38,7 +38,7 @@ struct hybrid_farm_worker : prompt_worker<hybrid_farm_result<In, Sides>> {
     auto results = std::make_shared<slots<each>>(items.size());
     const auto position_of = [&batch](std::size_t i) { return batch.origin_of(i).position; };
     const auto keep = [&all = *results](std::size_t i, auto own) { move_into(all[i], std::move(own)); };
-    crew->submit(items.size(), crew->each_of(items, position_of, keep),
+    crew->submit(crew->size_of(items), crew->each_of(items, position_of, keep),
                  [&batch, results, done = std::move(done)](std::exception_ptr failure, double seconds) {
                    try {
                      harvest<each> crop;
@@ -63,8 +63,8 @@ class hybrid_farm : public hybrid_settings<hybrid_farm<Sides>> {
  public:
   static constexpr detail::stream_traits traits = Sides::traits;
 
-  explicit hybrid_farm(Sides both)
-      : hybrid_settings<hybrid_farm>(both.default_rules()), sides_(std::move(both)) {}
+  hybrid_farm(Sides both, detail::sharing rules)
+      : hybrid_settings<hybrid_farm>(std::move(rules)), sides_(std::move(both)) {}
 
   template <class In>
   [[nodiscard]] auto worker(const detail::oversight& outer) const {
@@ -78,18 +78,33 @@ class hybrid_farm : public hybrid_settings<hybrid_farm<Sides>> {
 
   template <class In>
   void add_to(detail::graph& stages, const detail::oversight& outer) const {
-    stages.add_asynchronous([one = start<In>(outer)](detail::parcel& batch, detail::graph::completion done) {
-      one.submit(batch, std::move(done));
-    });
+    const auto one = start<In>(outer);
+    stages.add_asynchronous(
+        this->within(outer).label(kind),
+        [one](detail::parcel& batch, detail::graph::completion done) { one.submit(batch, std::move(done)); },
+        [crew = one.crew.get()] { return crew->seconds_backed_up(); });
     if constexpr (traits.expands)
       flat_map(std::identity()).add_to<detail::hybrid_farm_result<In, Sides>>(stages, {});
   }
 
  private:
+  friend hybrid_settings<hybrid_farm>;
+
+  static constexpr std::string_view kind = "hyb_farm";
+
+  template <class NewSides>
+  [[nodiscard]] auto with_sides(NewSides both) const {
+    hybrid_farm<NewSides> made(std::move(both), this->rules_);
+    made.own_oversight = this->own_oversight;
+    return made;
+  }
+
   template <class In>
   [[nodiscard]] detail::hybrid_farm_worker<In, Sides> start(const detail::oversight& outer) const {
-    return {{},
-            std::make_shared<detail::running_sides<In, Sides>>(sides_, this->rules_, this->within(outer))};
+    return {
+        {},
+        std::make_shared<detail::running_sides<In, Sides>>(
+            sides_, this->template rules_of_run<In>(this->within(outer).label(kind)), this->within(outer))};
   }
 
   Sides sides_;
@@ -103,7 +118,9 @@ class hybrid_farm : public hybrid_settings<hybrid_farm<Sides>> {
 /// is drawn to its end on that processor, so all of one item's results are held at once.
 template <stage Cpu, stage Gpu>
 [[nodiscard]] auto hyb_farm(Cpu cpu, Gpu gpu) {
-  return hybrid_farm(detail::make_sides(std::move(cpu), std::move(gpu)));
+  auto both = detail::make_sides(std::move(cpu), std::move(gpu));
+  detail::sharing rules = both.default_rules();
+  return hybrid_farm(std::move(both), std::move(rules));
 }
 
 /// One body for both sides. Its kernels run on the worker's own processor, `this_device()`.

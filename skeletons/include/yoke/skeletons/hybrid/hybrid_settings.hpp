@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <typeinfo>
 #include <utility>
 
 #include <yoke/core/kernel.hpp>
@@ -12,6 +13,12 @@
 #include <yoke/skeletons/stream/skeleton.hpp>
 
 namespace yoke {
+namespace detail {
+
+/// The rules, with the cost models of the skeleton that has that label and that type.
+[[nodiscard]] sharing with_costs(sharing rules, const stage_label& label, const std::type_info& type);
+
+}  // namespace detail
 
 template <class Skeleton>
 class hybrid_settings : public skeleton_settings<Skeleton> {
@@ -37,6 +44,19 @@ class hybrid_settings : public skeleton_settings<Skeleton> {
     return with_rules([&](detail::sharing& rules) { (rules.kernels.push_back(kernels), ...); });
   }
 
+  /// Tells the cost model how big an item is, so that it can send small and large ones to different sides.
+  /// `weight_of(const Item&)` gives a number to which the time is about proportional; with `split`, it gets
+  /// each part. The run throws `argument_error` for one that is negative or not finite.
+  template <std::copy_constructible F>
+  [[nodiscard]] auto weight(F weight_of) const {
+    return self().with_sides(self().sides_.weighted(std::move(weight_of)));
+  }
+
+  /// Says that a call of the GPU side which throws leaves no trace. Under `auto`, the cores then do the work
+  /// of a GPU that fails. An item is copied for the GPU side unless that takes it by const reference. A GPU
+  /// side that is an `offload` needs no such notice.
+  [[nodiscard]] auto retryable() const { return self().with_sides(self().sides_.retryable()); }
+
   /// Enters every part in `usage`, which must outlive the skeleton's runs.
   [[nodiscard]] Skeleton record(profile& usage) const {
     return with_rules([&](detail::sharing& rules) { rules.record = &usage; });
@@ -48,6 +68,15 @@ class hybrid_settings : public skeleton_settings<Skeleton> {
   friend Skeleton;
 
   explicit hybrid_settings(detail::sharing rules) : rules_(std::move(rules)) {}
+
+  [[nodiscard]] const Skeleton& self() const noexcept { return static_cast<const Skeleton&>(*this); }
+
+  template <class In>
+  [[nodiscard]] detail::sharing rules_of_run(const detail::stage_label& label) const {
+    detail::sharing rules = detail::with_costs(rules_, label, typeid(void(Skeleton*, In*)));
+    rules.is_retryable = decltype(self().sides_)::is_retryable;
+    return rules;
+  }
 
   template <class Change>
   [[nodiscard]] Skeleton with_rules(const Change& change) const {

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include <yoke/core/detail/arithmetic.hpp>
+#include <yoke/core/detail/clock.hpp>
 #include <yoke/core/detail/team.hpp>
 #include <yoke/core/error.hpp>
-#include <yoke/profiler/detail/clock.hpp>
 #include <yoke/skeletons/stream/detail/copies.hpp>
 #include <yoke/skeletons/stream/detail/expansion.hpp>
 #include <yoke/skeletons/stream/detail/keyed.hpp>
@@ -54,6 +54,12 @@ void share_batch(copies<Worker>& workers, parcel& batch) {
   crop.store(batch);
 }
 
+/// A farm with no name of its own goes by its worker's.
+inline stage_label label_of_farm(const skeleton_base& whole, const skeleton_base& inner,
+                                 const oversight& outer) {
+  return whole.own_oversight.within(inner.own_oversight).within(outer).label("farm");
+}
+
 template <class Inner, class KeyOf>
 class keyed_farm : public skeleton_settings<keyed_farm<Inner, KeyOf>> {
  public:
@@ -74,10 +80,11 @@ class keyed_farm : public skeleton_settings<keyed_farm<Inner, KeyOf>> {
   template <class In>
   void add_to(graph& stages, const oversight& outer) const {
     if constexpr (traits.expands) {
-      add_expanding<In>(stages, worker<In>(outer), 1);
+      add_expanding<In>(stages, label_of_farm(*this, inner_, outer), worker<In>(outer), 1);
       stages.add_drawing();
     } else {
-      add_keyed<In>(stages, worker<In>(outer), std::min(workers_, 2 * current_context().threads));
+      add_keyed<In>(stages, label_of_farm(*this, inner_, outer), worker<In>(outer),
+                    std::min(workers_, 2 * current_context().threads));
     }
   }
 
@@ -127,7 +134,7 @@ class farm_skeleton : public skeleton_settings<farm_skeleton<Inner>> {
   template <class In>
   void add_to(graph& stages, const oversight& outer) const {
     if constexpr (traits.expands) {
-      add_expanding<In>(stages, worker<In>(outer), workers_);
+      add_expanding<In>(stages, label_of_farm(*this, inner_, outer), worker<In>(outer), workers_);
     } else {
       add_workers<In>(stages, outer);
     }
@@ -148,7 +155,7 @@ class farm_skeleton : public skeleton_settings<farm_skeleton<Inner>> {
                           [&](graph& branch) { inner_.template add_to<In>(branch, this->within(outer)); });
       return;
     }
-    stages.add_parallel(workers_,
+    stages.add_parallel(label_of_farm(*this, inner_, outer), workers_,
                         [workers = copies(worker<In>(outer)), has_every_thread](parcel& batch) mutable {
                           if (has_every_thread) {
                             share_batch<In>(workers, batch);

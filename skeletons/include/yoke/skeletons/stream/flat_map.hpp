@@ -82,7 +82,7 @@ class flat_map_skeleton : public skeleton_settings<flat_map_skeleton<F>> {
 
   template <class In>
   void add_to(graph& stages, const oversight& outer) const {
-    add_expanding<In>(stages, worker<In>(outer), 1);
+    add_expanding<In>(stages, this->within(outer).label("flat_map"), worker<In>(outer), 1);
     stages.add_drawing();
   }
 

@@ -49,7 +49,8 @@ class serial_skeleton : public skeleton_settings<Skeleton> {
  public:
   template <class In>
   void add_to(graph& stages, const oversight& outer) const {
-    add_worker<In>(stages, static_cast<const Skeleton&>(*this).template worker<In>(outer));
+    add_worker<In>(stages, this->within(outer).label("serial"),
+                   static_cast<const Skeleton&>(*this).template worker<In>(outer));
   }
 };
 

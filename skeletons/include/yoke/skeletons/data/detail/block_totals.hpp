@@ -135,7 +135,7 @@ std::vector<cell<Sum>> block_totals(std::string_view name, const Node& source, c
            .shape = shape,
            .grain = block,
            .operands = operands_of(source),
-           .seconds_an_element = &measured_cost<Sum, Op, Node>,
+           .kind = &kind_of_pass<Sum, Op, Node>,
            .on_core = on_core,
            .device_kernel = code_of(built),
            .on_device = on_device});

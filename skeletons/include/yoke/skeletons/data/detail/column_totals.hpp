@@ -49,7 +49,7 @@ std::vector<cell<Sum>> column_totals(const Node& source, const Op& op) {
            .shape = shape,
            .grain = band,
            .operands = operands_of(source),
-           .seconds_an_element = &measured_cost<Node, Op, Sum>,
+           .kind = &kind_of_pass<Node, Op, Sum>,
            .on_core = on_core,
            .device_kernel = code_of(built),
            .on_device = on_device});

@@ -41,15 +41,24 @@ struct halo {
   bool wraps = false;
 };
 
+class pass_advisor;
+
+/// What is kept from one pass to the next of the same types.
+struct alignas(64) pass_kind {
+  std::atomic<double> seconds_an_element = 0;  ///< On one core; 0 until it is measured.
+  std::atomic<pass_advisor*> advisor = nullptr;
+};
+
+template <class...>
+inline pass_kind kind_of_pass;  // NOLINT(*-avoid-non-const-global-variables)
+
 struct data_job {
   std::string_view name;
   extent shape;
   std::uint64_t grain = 1;  ///< Parts begin at multiples of it.
   halo around;
   std::span<const operand> operands;
-
-  /// What has been measured of this kind of job on one core; 0 at first.
-  std::atomic<double>* seconds_an_element = nullptr;
+  pass_kind* kind = nullptr;
 
   /// Does those elements on the calling thread, and with `true` checks every read.
   function_ref<void(index_range, bool)> on_core;
@@ -57,6 +66,8 @@ struct data_job {
   /// Null if a function is not portable, in which case the host does all.
   const kernel* device_kernel = nullptr;
   function_ref<void(const device_piece&)> on_device;
+
+  bool stays_on_host = false;  ///< Even containers stream through a device, unless they are read whole.
 };
 
 /// Runs the job under the current placement. Throws `argument_error` if an operand was written after its
@@ -64,7 +75,7 @@ struct data_job {
 void execute(const data_job& job);
 
 /// Runs the job as one launch, if the placement gives it all to one CUDA device that can hold its operands.
-/// Otherwise returns false, with nothing written.
+/// Otherwise returns false, with its inputs as they were.
 [[nodiscard]] bool execute_at_once_on_cuda(const data_job& job);
 
 /// False if writing `target` could spoil a read. With `by_element`, each result needs only its own element of
@@ -82,9 +93,5 @@ void write_safely(const region& target, operand_list inputs, bool by_element,
 /// A core's vector loops start afresh at each multiple of it. It too depends on nothing but `size`, since a
 /// maths function's last bit may differ between a loop's vector body and its scalar end.
 [[nodiscard]] std::uint64_t stride_for(std::uint64_t size) noexcept;
-
-/// A variable for `data_job::seconds_an_element`, one for each list of types.
-template <class...>
-alignas(64) inline std::atomic<double> measured_cost = 0;  // NOLINT(*-avoid-non-const-global-variables)
 
 }  // namespace yoke::detail

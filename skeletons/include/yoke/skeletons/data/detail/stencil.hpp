@@ -187,7 +187,7 @@ class stencil_of {
              .grain = plane_.grain(),
              .around = plane_.around(),
              .operands = operands,
-             .seconds_an_element = &measured_cost<T, stencil_of>,
+             .kind = &kind_of_pass<T, stencil_of>,
              .on_core = on_core,
              .device_kernel = code_of(built),
              .on_device = [&](const device_piece& piece) { launch_stencil(*built, piece, plane_); }});

@@ -36,8 +36,9 @@ class cluster_worker {
   template <class Position>
   auto operator()(In& item, const Position& position) {
     part_results<typename running::result, Join> results(join_);
-    crew_->run(cut_.size(item), [&](seat& where, index_range own) {
-      auto done = crew_->apply(where, Cut::part(item, own), position());
+    crew_->run(crew_->size_of(item, cut_.size(item)), [&](seat& where, index_range own) {
+      part some = Cut::part(item, own);
+      auto done = crew_->apply(where, some, position());
       if (!done)
         throw argument_error(
             "hyb_cluster: a side's on_error dropped a part; give the hyb_cluster the handler");
@@ -47,8 +48,10 @@ class cluster_worker {
   }
 
   void calibrate(const In& sample) {
-    crew_->calibrate(cut_.size(sample),
-                     [&](seat& where, index_range own) { crew_->apply(where, Cut::part(sample, own), 0); });
+    crew_->calibrate(cut_.size(sample), [&](seat& where, index_range own) {
+      part some = Cut::part(sample, own);
+      crew_->apply(where, some, 0);
+    });
   }
 
   [[nodiscard]] std::shared_ptr<const crew> workers() const noexcept { return crew_; }
@@ -74,7 +77,7 @@ class cluster_worker<In, Sides, cut_by_user<Split>, Join> {
     auto parts = split_item<join_needs_item<Join, result>>(split_, item);
     std::vector<typename running::part_yield> results(parts.size());
     const auto keep = [&](std::size_t i, auto own) { move_into(results[i], std::move(own)); };
-    crew_->run(parts.size(), crew_->each_of(parts, [&](std::size_t) { return position(); }, keep));
+    crew_->run(crew_->size_of(parts), crew_->each_of(parts, [&](std::size_t) { return position(); }, keep));
     if constexpr (std::same_as<Join, concatenate> && !sequence<result>) {
       return keep_results()(take_all(results));
     } else {
@@ -85,7 +88,10 @@ class cluster_worker<In, Sides, cut_by_user<Split>, Join> {
   void calibrate(In sample) {
     const auto parts = split_item<false>(split_, sample);
     crew_->calibrate(parts.size(), [&](seat& where, index_range own) {
-      for (const std::uint64_t i : own) crew_->apply(where, part_of<Split, In>(parts[i]), 0);
+      for (const std::uint64_t i : own) {
+        part_of<Split, In> copy = parts[i];
+        crew_->apply(where, copy, 0);
+      }
     });
   }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <memory>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -11,7 +13,13 @@
 
 namespace yoke::detail {
 
-template <class Cpu, class Gpu>
+struct unweighted {};
+
+template <class Side>
+concept is_offload = requires(const Side& side) { side.callable().offloaded_kernel(); };
+
+/// With the settings that change how they are called.
+template <class Cpu, class Gpu, class Weight = unweighted, bool IsRetryable = is_offload<Gpu>>
 struct sides {
   static constexpr stream_traits traits = Cpu::traits | Gpu::traits;
   static_assert(
@@ -19,12 +27,31 @@ struct sides {
       "yoke: a window or fold in a hybrid skeleton would see only the items that its worker happened to "
       "get: put it after the hyb_farm, or into the hyb_cluster's join");
 
+  static constexpr bool is_weighted = !std::same_as<Weight, unweighted>;
+  static constexpr bool is_retryable = IsRetryable;
+
   Cpu cpu;
   Gpu gpu;
+  Weight weight_of = {};
+
+  template <class F>
+  [[nodiscard]] sides<Cpu, Gpu, F, IsRetryable> weighted(F f) const {
+    return {cpu, gpu, std::move(f)};
+  }
+
+  [[nodiscard]] sides<Cpu, Gpu, Weight, true> retryable() const { return {cpu, gpu, weight_of}; }
+
+  template <class Item>
+  [[nodiscard]] double weigh(const Item& item) const {
+    static_assert(
+        std::is_invocable_r_v<double, const Weight&, const Item&>,
+        "yoke: the function given to .weight takes a const item, or a part of a split, and returns a number");
+    return static_cast<double>(std::invoke(weight_of, item));
+  }
 
   /// What is known before the user says anything: the kernel of a GPU side that is an `offload`.
   [[nodiscard]] sharing default_rules() const {
-    if constexpr (requires { gpu.callable().offloaded_kernel(); }) {
+    if constexpr (is_offload<Gpu>) {
       return {.kernels = {gpu.callable().offloaded_kernel()}};
     } else {
       return {};
@@ -37,13 +64,25 @@ auto make_sides(Cpu cpu, Gpu gpu) {
   return sides<skeleton_for<Cpu>, skeleton_for<Gpu>>{func(std::move(cpu)), func(std::move(gpu))};
 }
 
+template <class Side, class Part>
+concept only_reads = !std::is_trivially_copyable_v<Part> && requires(const Side& side) {
+  requires std::invocable<std::remove_cvref_t<decltype(side.callable())>&, const Part&>;
+};
+
 /// One run of two sides on parts of type `Part`. Copies of a hybrid skeleton's worker share one, and so share
 /// the processors and what is learnt about them.
 template <class Part, class Sides>
 class running_sides : public crew {
+  // A part that may have to be done again must outlast the GPU side's call.
+  static constexpr bool lends = [] {
+    if constexpr (Sides::is_retryable) return only_reads<decltype(Sides::gpu), Part>;
+    return false;
+  }();
+  using gpu_part = std::conditional_t<lends, lent<Part>, Part>;
+
  public:
   using result = result_of<decltype(Sides::cpu), Part>;
-  static_assert(std::same_as<result, result_of<decltype(Sides::gpu), Part>>,
+  static_assert(std::same_as<result, result_of<decltype(Sides::gpu), gpu_part>>,
                 "yoke: the CPU side and the GPU side must return the same type");
 
   using part_yield = yield<result, Sides::traits.expands>;
@@ -51,15 +90,37 @@ class running_sides : public crew {
   running_sides(Sides both, const sharing& rules, oversight outer = {})
       : crew(rules), sides_(std::move(both)), outer_(std::move(outer)) {}
 
-  /// Runs a part on the seat's own copy of its side. `position` is its item's.
-  part_yield apply(seat& where, Part part, std::uint64_t position) const {
+  /// Runs a part, which is given up if that succeeds, on the seat's own copy of its side. `position` is its
+  /// item's.
+  part_yield apply(seat& where, Part& part, std::uint64_t position) const {
     part_yield results;
     if (where.is_gpu) {
-      fill_yield(results, own_copy(where, sides_.gpu), std::move(part), position);
+      fill_yield(results, own_copy<gpu_part>(where, sides_.gpu), for_gpu(part), position);
     } else {
-      fill_yield(results, own_copy(where, sides_.cpu), std::move(part), position);
+      fill_yield(results, own_copy<Part>(where, sides_.cpu), std::move(part), position);
     }
     return results;
+  }
+
+  /// The size of a job whose items are whole parts.
+  [[nodiscard]] job_size size_of(const auto& parts) const {
+    if constexpr (Sides::is_weighted) {
+      std::vector<double> weights;
+      weights.reserve(parts.size());
+      for (const Part& each : parts) weights.push_back(sides_.weigh(each));
+      return job_size::weighed(weights);
+    } else {
+      return parts.size();
+    }
+  }
+
+  /// The size of a job whose items are the indices of one item.
+  [[nodiscard]] job_size size_of(const auto& item, std::uint64_t indices) const {
+    if constexpr (Sides::is_weighted) {
+      return job_size::spread(indices, sides_.weigh(item));
+    } else {
+      return indices;
+    }
   }
 
   /// The body of a job whose items are whole parts. `keep(i, yield)` gets each one's results.
@@ -69,17 +130,32 @@ class running_sides : public crew {
       for (const std::uint64_t i : own) {
         throw_if_stopped(current_context().stop);
         if (*where.job_has_failed) return;
-        keep(i, apply(where, std::move(parts[i]), position_of(i)));
+        Part&& part = std::move(parts[i]);  // a copy of a `bool`
+        keep(i, apply(where, part, position_of(i)));
+        ++where.progress.done;
       }
     };
   }
 
  private:
-  template <class Side>
-  worker_of<Side, Part>& own_copy(seat& where, const Side& side) const {
-    if (!where.state)
-      where.state = std::make_shared<worker_of<Side, Part>>(side.template worker<Part>(outer_));
-    return *static_cast<worker_of<Side, Part>*>(where.state.get());
+  static gpu_part for_gpu(Part& part) {
+    if constexpr (lends) {
+      return {&part};
+    } else if constexpr (Sides::is_retryable) {
+      static_assert(
+          std::copy_constructible<Part>,
+          "yoke: an item that cannot be copied can be retried only if the GPU side takes it by const "
+          "reference");
+      return current_context().hands_back_faults ? Part(part) : Part(std::move(part));
+    } else {
+      return std::move(part);
+    }
+  }
+
+  template <class In, class Side>
+  worker_of<Side, In>& own_copy(seat& where, const Side& side) const {
+    if (!where.state) where.state = std::make_shared<worker_of<Side, In>>(side.template worker<In>(outer_));
+    return *static_cast<worker_of<Side, In>*>(where.state.get());
   }
 
   Sides sides_;

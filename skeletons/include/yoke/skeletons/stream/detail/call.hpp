@@ -29,6 +29,12 @@ struct item_part {
   index_range range;
 };
 
+/// An item that its owner keeps. Callables get it by const reference.
+template <class Item>
+struct lent {
+  const Item* item;
+};
+
 /// A callable that takes a `span_part` as it is.
 struct takes_parts {};
 
@@ -66,6 +72,11 @@ auto call(F& f, span_part<T>& part) {
 template <class F, class Item>
 auto call(F& f, item_part<Item>& part) {
   return invoke_stage(f, *part.item, part.range);
+}
+
+template <class F, class Item>
+auto call(F& f, lent<Item>& part) {
+  return invoke_stage(f, *part.item);
 }
 
 }  // namespace yoke::detail

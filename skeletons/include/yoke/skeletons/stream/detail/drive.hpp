@@ -2,8 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 
+#include <yoke/core/detail/observer.hpp>
+#include <yoke/core/detail/region.hpp>
 #include <yoke/skeletons/stream/detail/call.hpp>
 #include <yoke/skeletons/stream/detail/graph.hpp>
 #include <yoke/skeletons/stream/detail/inlet.hpp>
@@ -16,6 +19,8 @@ namespace yoke::detail {
 template <class Item, class Work, class Sink, class Read>
 void drive_alone(const Work& work, Sink& sink, const Read& read) {
   const std::stop_token& stop = current_context().stop;
+  std::optional<traced> shown;
+  if (!current_context().in_worker) shown.emplace(host_device(), occupation::work, "stream on one thread");
   auto worker = work.template worker<Item>(oversight());
   std::uint64_t position = 0;
   const auto deliver = [&](result_of<Work, Item>&& value) {
@@ -38,7 +43,7 @@ void drive_graph(run_scope& scope, const Work& work, Sink& sink, source& items) 
   using result = result_of<Work, Item>;
   run_graph(scope, items, Work::traits.has_end, [&](graph& stages) {
     work.template add_to<Item>(stages, oversight());
-    stages.add_serial([&](parcel& batch) {
+    stages.add_serial({"sink", {}}, [&](parcel& batch) {
       const std::stop_token& stop = current_context().stop;
       for (auto&& each : batch.items_as<result>()) {
         throw_if_stopped(stop);
@@ -53,7 +58,11 @@ template <class Item, class Work, class Sink>
 void drive_inlet(run_scope& scope, const Work& work, Sink& sink, inlet<Item>& items) {
   if (scope.place().helpers != nullptr) return drive_graph<Item>(scope, work, sink, items);
   drive_alone<Item>(work, sink, [&](const auto& push) {
-    while (items.await_items()) {
+    const auto await_items = [&] {
+      const traced waiting(host_device(), occupation::none, {});
+      return items.await_items();
+    };
+    while (await_items()) {
       payload one;
       items.take(one, 1);
       push(std::move(one.as<std::vector<Item>>().front()));

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include <yoke/profiler/detail/clock.hpp>
+#include <yoke/core/detail/clock.hpp>
 #include <yoke/skeletons/stream/detail/copies.hpp>
 #include <yoke/skeletons/stream/detail/graph.hpp>
 #include <yoke/skeletons/stream/detail/worker.hpp>
@@ -20,6 +20,12 @@ template <class In, class Worker>
 class expansion final : public remainder {
   using result = typename Worker::result;
 
+  static constexpr std::size_t fewest_ahead = 32;
+  static constexpr std::size_t most_ahead = 16384;
+  static constexpr double seconds_ahead = 1e-3;
+  static constexpr double seconds_a_drawing = 20e-3;
+  static constexpr std::size_t asks_a_look_at_the_clock = 256;
+
  public:
   expansion(parcel& batch, std::shared_ptr<copies<Worker>> workers)
       : input_{std::move(batch.items), batch.first, std::move(batch.origins), batch.is_end},
@@ -28,10 +34,8 @@ class expansion final : public remainder {
   /// Computes results before their turn, as a farm's worker does: a few, and more if they are quick.
   void work_ahead(std::size_t workers) {
     if (!workers_->try_borrow(own_, workers)) return;
-    constexpr std::size_t few = 32;
-    constexpr std::size_t most = 16384;
-    const double until = seconds_now() + 1e-3;
-    for (std::size_t count = few; count <= most && !is_done_; count *= 2) {
+    const double until = seconds_now() + seconds_ahead;
+    for (std::size_t count = fewest_ahead; count <= most_ahead && !is_done_; count *= 2) {
       work_until(count);
       if (seconds_now() > until) break;
     }
@@ -62,8 +66,7 @@ class expansion final : public remainder {
       origins_.push_back({position_, origins_.size()});
     };
     // Results that are few and far between go on after a while, however few. Once full, it stays full.
-    constexpr std::size_t asks_a_look_at_the_clock = 256;
-    const double until = seconds_now() + 20e-3;
+    const double until = seconds_now() + seconds_a_drawing;
     std::size_t asks = 0;
     const auto is_full = [&] {
       if (++asks % asks_a_look_at_the_clock == 0 && seconds_now() > until) count = 1;
@@ -102,9 +105,10 @@ class expansion final : public remainder {
 /// Adds up to `workers` copies of the worker, which work ahead. One alone gets every item, in order. The
 /// results come from `graph::add_drawing`, which must follow.
 template <class In, class Worker>
-void add_expanding(graph& stages, Worker worker, std::size_t workers) {
+void add_expanding(graph& stages, const stage_label& label, Worker worker, std::size_t workers) {
   stages.add_parallel(
-      workers, [all = std::make_shared<copies<Worker>>(std::move(worker), workers), workers](parcel& batch) {
+      label, workers,
+      [all = std::make_shared<copies<Worker>>(std::move(worker), workers), workers](parcel& batch) {
         auto rest = std::make_unique<expansion<In, Worker>>(batch, all);
         if (workers > 1) rest->work_ahead(std::min(workers, current_context().threads));
         batch.rest = std::move(rest);

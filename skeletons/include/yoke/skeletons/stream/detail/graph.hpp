@@ -8,6 +8,7 @@
 
 #include <yoke/core/detail/function_ref.hpp>
 #include <yoke/core/detail/immovable.hpp>
+#include <yoke/skeletons/stream/detail/oversight.hpp>
 #include <yoke/skeletons/stream/detail/source.hpp>
 
 namespace yoke::detail {
@@ -15,6 +16,7 @@ namespace yoke::detail {
 class flow;
 class run_scope;
 struct graph_end;
+struct stage_meter;
 
 class graph : immovable {
  public:
@@ -26,20 +28,20 @@ class graph : immovable {
 
   graph(flow& run, graph_end& end) : run_(&run), end_(&end) {}
 
-  [[nodiscard]] graph_end& end() const noexcept { return *end_; }
-
   /// Gets one batch at a time, in order.
-  void add_serial(stage body);
+  void add_serial(const stage_label& label, stage body);
 
   /// Gets up to `workers` batches at once, in any order.
-  void add_parallel(std::size_t workers, stage body);
+  void add_parallel(const stage_label& label, std::size_t workers, stage body);
 
   /// As `add_serial`, but while `may_wait` holds, `body` runs on a thread of its own and so holds up no
   /// other.
-  void add_waiting(stage body, std::function<bool()> may_wait);
+  void add_waiting(const stage_label& label, stage body, std::function<bool()> may_wait);
 
   /// `begin` gets one batch at a time, in order, and returns at once. Any thread may complete it later.
-  void add_asynchronous(std::function<void(parcel&, completion)> begin);
+  /// `seconds_full` gives the time for which it has had more items than it could work on.
+  void add_asynchronous(const stage_label& label, std::function<void(parcel&, completion)> begin,
+                        std::function<double()> seconds_full);
 
   /// Calls `add_branch` `count` times, and gives each batch to the branch that holds fewest.
   void add_branches(std::size_t count, function_ref<void(graph&)> add_branch);
@@ -50,7 +52,8 @@ class graph : immovable {
 
   /// `deal` gets one batch at a time, in order, and returns the lanes that have a part in it. Each lane calls
   /// `work` for one batch at a time, in order. `gather` then gets the batch.
-  void add_lanes(std::size_t count, std::function<std::vector<std::size_t>(parcel&)> deal,
+  void add_lanes(const stage_label& label, std::size_t count,
+                 std::function<std::vector<std::size_t>(parcel&)> deal,
                  std::function<void(const parcel&, std::size_t)> work, stage gather);
 
   /// Makes new batches of the results in each batch's `rest`. It cannot be inside a branch or a loop.
@@ -60,6 +63,8 @@ class graph : immovable {
   void accept_any_order();
 
  private:
+  void add_step(stage_meter* meter, std::size_t workers, stage body);
+
   flow* run_;
   graph_end* end_;
 };

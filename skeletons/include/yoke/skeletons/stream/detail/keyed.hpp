@@ -97,7 +97,7 @@ class keyed_worker {
 
 /// Keys are dealt to the lanes in turn. The workers must give at most one result an item.
 template <class In, class Keyed>
-void add_keyed(graph& stages, Keyed worker, std::size_t lanes) {
+void add_keyed(graph& stages, const stage_label& label, Keyed worker, std::size_t lanes) {
   using result = typename Keyed::result;
   struct dealt {
     std::vector<In> items;
@@ -134,7 +134,7 @@ void add_keyed(graph& stages, Keyed worker, std::size_t lanes) {
     crop.store(batch);
     if (batch.is_end) add_end_results(*keys, batch);
   };
-  stages.add_lanes(lanes, deal, work, gather);
+  stages.add_lanes(label, lanes, deal, work, gather);
 }
 
 }  // namespace yoke::detail

@@ -7,10 +7,17 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
 namespace yoke::detail {
+
+/// What a recording and a cost model call a stage.
+struct stage_label {
+  std::string name;  ///< Empty unless the user gave one.
+  std::string_view kind;
+};
 
 class oversight {
  public:
@@ -22,6 +29,7 @@ class oversight {
   /// This, with `outer`'s name or handler where it has none.
   [[nodiscard]] oversight within(const oversight& outer) const;
 
+  [[nodiscard]] stage_label label(std::string_view kind) const { return {name_ ? *name_ : "", kind}; }
   [[nodiscard]] bool has_handler() const noexcept { return handler_ != nullptr; }
 
   /// What `make()` returns, or nothing if it threw and the handler has been told. `position()` is the item's.

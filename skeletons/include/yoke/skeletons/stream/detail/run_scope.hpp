@@ -33,7 +33,7 @@ class run_scope : immovable {
 
   context context_;
   std::size_t max_in_flight_;
-  std::size_t team_size_;
+  std::size_t team_size_ = 1;
   std::stop_source stop_;
   std::stop_callback<forward_stop> from_outer_run_;
   std::stop_callback<forward_stop> from_user_;

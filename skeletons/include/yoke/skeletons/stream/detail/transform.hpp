@@ -78,9 +78,9 @@ void transform_batch(Worker& worker, parcel& batch) {
 
 /// Adds a worker as one serial stage.
 template <class In, class Worker>
-void add_worker(graph& stages, Worker worker) {
+void add_worker(graph& stages, const stage_label& label, Worker worker) {
   stages.add_serial(
-      [worker = std::move(worker)](parcel& batch) mutable { transform_batch<In>(worker, batch); });
+      label, [worker = std::move(worker)](parcel& batch) mutable { transform_batch<In>(worker, batch); });
 }
 
 }  // namespace yoke::detail

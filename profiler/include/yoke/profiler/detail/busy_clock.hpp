@@ -1,14 +1,9 @@
-// The one clock by which work is timed.
+// A clock that runs only while there is work.
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 
 namespace yoke::detail {
-
-[[nodiscard]] inline double seconds_now() noexcept {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 /// Measures the time during which at least one of several overlapping activities goes on.
 class busy_clock {

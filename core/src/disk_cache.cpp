@@ -1,6 +1,4 @@
-// The kernel cache's files.
-#include "kernel_cache.hpp"
-
+// A cache's files.
 #include <algorithm>
 #include <fstream>
 #include <functional>
@@ -12,16 +10,15 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include <yoke/core/detail/disk_cache.hpp>
 #include <yoke/core/detail/environment.hpp>
 #include <yoke/core/detail/log.hpp>
+#include <yoke/core/error.hpp>
 
 namespace yoke::detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view versioned_folder = "kernels-v1";
-constexpr std::uintmax_t default_max_bytes = std::uintmax_t{256} << 20;
 
 fs::path cache_root() {
   if (const auto own = environment("YOKE_CACHE_DIR")) return *own;
@@ -32,33 +29,57 @@ fs::path cache_root() {
 
 }  // namespace
 
-kernel_cache kernel_cache::from_environment() {
+disk_cache disk_cache::named(std::string_view folder, std::uintmax_t max_bytes) {
   const fs::path root = cache_root();
-  return {root.empty() ? root : root / versioned_folder, default_max_bytes};
+  return {root.empty() ? root : root / folder, max_bytes};
 }
 
-std::string kernel_cache::key_of(std::string_view text) {
+std::string disk_cache::key_of(std::string_view text) {
   const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-std::optional<std::string> kernel_cache::read(const std::string& key) const {
+std::optional<std::string> disk_cache::peek(const std::string& key) const {
   if (folder_.empty()) return std::nullopt;
-  const fs::path path = folder_ / (key + ".bin");
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(path_of(key), std::ios::binary);
   std::string checksum;
   if (!std::getline(file, checksum)) return std::nullopt;
-  std::string binary(std::istreambuf_iterator<char>(file), {});
-  if (checksum != key_of(key + binary)) {
-    log_info(fmt::format("kernel cache: {} is damaged", path.string()));
-    return std::nullopt;
-  }
-  std::error_code read_only;
-  fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
-  return binary;
+  std::string contents(std::istreambuf_iterator<char>(file), {});
+  if (checksum == key_of(key + contents)) return contents;
+  log_info(fmt::format("cache: {} is damaged", path_of(key).string()));
+  return std::nullopt;
 }
 
-void kernel_cache::write(const std::string& key, const std::string& binary) const {
+std::optional<std::string> disk_cache::read(const std::string& key) const {
+  std::optional<std::string> contents = peek(key);
+  std::error_code read_only;
+  if (contents) fs::last_write_time(path_of(key), fs::file_time_type::clock::now(), read_only);
+  return contents;
+}
+
+std::vector<fs::path> disk_cache::files() const {
+  std::error_code never_made;
+  return {fs::directory_iterator(folder_, never_made), {}};
+}
+
+std::vector<std::string> disk_cache::read_all() const {
+  std::vector<std::string> all;
+  for (const fs::path& file : files()) {
+    if (file.extension() != ".bin") continue;
+    if (std::optional<std::string> contents = peek(file.stem())) all.push_back(*std::move(contents));
+  }
+  return all;
+}
+
+void disk_cache::clear() const {
+  for (const fs::path& file : files()) {
+    std::error_code refusal;
+    fs::remove(file, refusal);
+    if (refusal) throw error(fmt::format("cache: cannot remove {}: {}", file.string(), refusal.message()));
+  }
+}
+
+void disk_cache::write(const std::string& key, const std::string& contents) const {
   if (folder_.empty()) return;
   const fs::path draft = folder_ / fmt::format("{}.{:08x}.draft", key, std::random_device()());
   try {
@@ -66,18 +87,18 @@ void kernel_cache::write(const std::string& key, const std::string& binary) cons
     std::ofstream file;
     file.exceptions(std::ios::failbit | std::ios::badbit);
     file.open(draft, std::ios::binary);
-    file << key_of(key + binary) << '\n' << binary;
+    file << key_of(key + contents) << '\n' << contents;
     file.close();
-    fs::rename(draft, folder_ / (key + ".bin"));
+    fs::rename(draft, path_of(key));
     trim();
   } catch (const std::system_error& failure) {
-    log_info(fmt::format("kernel cache: cannot write in {}: {}", folder_.string(), failure.what()));
+    log_info(fmt::format("cache: cannot write in {}: {}", folder_.string(), failure.what()));
     std::error_code never_made;
     fs::remove(draft, never_made);
   }
 }
 
-void kernel_cache::trim() const {
+void disk_cache::trim() const {
   struct entry {
     fs::file_time_type used;
     std::uintmax_t bytes;

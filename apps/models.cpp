@@ -1,0 +1,62 @@
+// The saved cost models, for people and as JSON.
+#include "models.hpp"
+
+#include <vector>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <yoke/profiler/models.hpp>
+
+namespace yoke::apps {
+namespace {
+
+std::string models_as_json(const std::vector<saved_model>& all) {
+  using json = nlohmann::ordered_json;
+  json listed = json::array();
+  for (const saved_model& each : all) {
+    listed.push_back({{"job", each.job},
+                      {"program", each.program},
+                      {"device", each.device},
+                      {"hardware", each.hardware},
+                      {"form", each.form},
+                      {"threads", each.threads},
+                      {"size", each.size},
+                      {"seconds", each.seconds},
+                      {"latency", each.latency}});
+  }
+  return json{{"models", listed}}.dump(2) + '\n';
+}
+
+std::string models_as_text(const std::vector<saved_model>& all) {
+  if (all.empty()) return "No cost model is saved.\n";
+  std::string text;
+  std::string last_heading;
+  for (const saved_model& each : all) {
+    const std::string heading =
+        each.program.empty() ? each.job : fmt::format("{}, in {}", each.job, each.program);
+    if (heading != last_heading) text += heading + '\n';
+    last_heading = heading;
+    const std::string form =
+        each.threads == 0 ? each.form : fmt::format("{}, threads: {}", each.form, each.threads);
+    text +=
+        fmt::format("  {:<10}{:<32}{:.3g} ms for {:.0f}", each.device, form, 1e3 * each.seconds, each.size);
+    text += each.latency > 0 ? fmt::format(", of which {:.3g} ms is latency\n", 1e3 * each.latency) : "\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string describe_models(bool json) {
+  return json ? models_as_json(saved_models()) : models_as_text(saved_models());
+}
+
+std::string forget_models(bool json) {
+  const std::size_t count = saved_models().size();
+  clear_models();
+  return json ? fmt::format("{{\"forgotten\": {}}}\n", count)
+              : fmt::format("Cost models forgotten: {}\n", count);
+}
+
+}  // namespace yoke::apps

@@ -1,0 +1,46 @@
+// Host memory that a CUDA device reads and writes at the full speed of its bus.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include <yoke/core/device.hpp>
+
+namespace yoke {
+namespace detail {
+
+[[nodiscard]] void* take_pinned(std::size_t bytes);
+void give_back_pinned(void* memory, std::size_t bytes) noexcept;
+
+/// Whether that device copies the memory with no staging, whoever pinned it. Small blocks never count.
+[[nodiscard]] bool is_pinned_for(device where, std::span<const std::byte> memory);
+
+}  // namespace detail
+
+/// Pins what it allocates if the placement is `auto` or names a CUDA device, and there is one; the first
+/// allocation then starts that device. Otherwise the memory is ordinary. Pinning takes about 0.5 s a GiB, so
+/// freed blocks are kept for reuse. Memory that your own CUDA code has pinned is recognised too.
+template <class T>
+struct pinned_allocator {
+  using value_type = T;
+
+  pinned_allocator() = default;
+  template <class U>
+  pinned_allocator(const pinned_allocator<U>& /*other*/) noexcept {}  // NOLINT(google-explicit-constructor)
+
+  [[nodiscard]] T* allocate(std::size_t count) {
+    return static_cast<T*>(detail::take_pinned(count * sizeof(T)));
+  }
+  void deallocate(T* memory, std::size_t count) noexcept {
+    detail::give_back_pinned(memory, count * sizeof(T));
+  }
+
+  friend bool operator==(pinned_allocator, pinned_allocator) = default;
+};
+
+/// For `wrap`, for a kernel's arrays, and as the item of a hybrid skeleton.
+template <class T>
+using pinned_vector = std::vector<T, pinned_allocator<T>>;
+
+}  // namespace yoke

@@ -1,0 +1,126 @@
+// Counting a device's calls, and failing one.
+#include "faults.hpp"
+
+#include <atomic>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include <yoke/core/detail/immortal.hpp>
+
+#include "processor.hpp"
+
+namespace yoke {
+namespace detail {
+
+struct fault_state {
+  std::mutex mutex;
+  testing::fault::plan planned;
+  std::uint64_t calls = 0;
+  std::uint64_t faults_so_far = 0;
+  std::vector<processor*> lost;
+};
+
+namespace {
+
+std::atomic<bool> is_fault_planned = false;  // NOLINT(*-avoid-non-const-global-variables)
+
+void refuse_if_lost(const processor& called) {
+  if (called.is_lost()) throw device_lost(fmt::format("{}: the device is lost", called.info().name));
+}
+
+class faulty_queue final : public queue {
+ public:
+  faulty_queue(processor& owner, std::unique_ptr<queue> commands)
+      : owner_(&owner), commands_(std::move(commands)) {}
+
+  std::span<std::byte> pin(std::size_t bytes) override { return commands_->pin(bytes); }
+  void* native(handle_kind kind) override { return commands_->native(kind); }
+
+  [[nodiscard]] bool reaches(std::span<const std::byte> host) const override {
+    return commands_->reaches(host);
+  }
+  [[nodiscard]] bool kernels_reach_pinned_memory() const noexcept override {
+    return commands_->kernels_reach_pinned_memory();
+  }
+
+  void upload(std::span<const std::byte> from, void* to, std::size_t offset) override {
+    before_call(*owner_, testing::call::copy);
+    commands_->upload(from, to, offset);
+  }
+
+  void download(void* from, std::size_t offset, std::span<std::byte> to) override {
+    before_call(*owner_, testing::call::copy);
+    commands_->download(from, offset, to);
+  }
+
+  void copy(void* from, std::size_t from_offset, std::size_t bytes, void* to, std::size_t offset) override {
+    before_call(*owner_, testing::call::copy);
+    commands_->copy(from, from_offset, bytes, to, offset);
+  }
+
+  void launch(program& kernel, grid shape, std::span<const launch_argument> arguments) override {
+    before_call(*owner_, testing::call::launch);
+    commands_->launch(kernel, shape, arguments);
+  }
+
+  void wait() override {
+    commands_->wait();
+    refuse_if_lost(*owner_);
+  }
+
+ private:
+  processor* owner_;
+  std::unique_ptr<queue> commands_;
+};
+
+}  // namespace
+
+void before_call(processor& called, testing::call kind) {
+  refuse_if_lost(called);
+  if (!is_fault_planned.load(std::memory_order_relaxed)) return;
+  auto& state = immortal<fault_state>();
+  const std::scoped_lock lock(state.mutex);
+  const auto& [at, number, loses_device] = state.planned;
+  if ((at != kind && at != testing::call::any) || ++state.calls != number) return;
+
+  // Each has a message of its own, since a warning is given only once for one message.
+  const std::string message = fmt::format("{}: injected fault {}", called.info().name, ++state.faults_so_far);
+  if (loses_device) {
+    called.set_lost(true);
+    state.lost.push_back(&called);
+    throw device_lost(message);
+  }
+  if (kind == testing::call::allocation) throw out_of_memory(message);
+  if (kind == testing::call::compilation) throw compile_error(message);
+  throw device_error(message);
+}
+
+std::unique_ptr<queue> with_faults(processor& owner, std::unique_ptr<queue> commands) {
+  return std::make_unique<faulty_queue>(owner, std::move(commands));
+}
+
+}  // namespace detail
+
+testing::fault::fault(plan planned) : state_(&detail::immortal<detail::fault_state>()) {
+  const std::scoped_lock lock(state_->mutex);
+  if (detail::is_fault_planned.exchange(true)) throw argument_error("fault: only one may live at a time");
+  state_->planned = planned;
+  state_->calls = 0;
+}
+
+testing::fault::~fault() {
+  const std::scoped_lock lock(state_->mutex);
+  detail::is_fault_planned = false;
+  for (detail::processor* each : state_->lost) each->set_lost(false);
+  state_->lost.clear();
+}
+
+bool testing::fault::has_struck() const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->calls >= state_->planned.number;
+}
+
+}  // namespace yoke

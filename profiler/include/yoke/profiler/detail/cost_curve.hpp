@@ -1,0 +1,40 @@
+// How long a whole pass or copy takes, at each size that has been seen.
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+namespace yoke::detail {
+
+/// Caches, threads and the width of a GPU bend such times too much for a line, so sizes are kept apart, four
+/// to a doubling.
+class cost_curve {
+ public:
+  struct timing {
+    double units = 0;
+    double seconds = 0;
+    std::uint32_t samples = 0;
+    double idle = 0;  ///< The seconds spent on such work since this was last measured.
+
+    /// The first sample pays for cold caches and untouched memory.
+    [[nodiscard]] bool is_settled() const noexcept { return samples >= 2; }
+  };
+
+  void record(double units, double seconds);
+
+  /// Adds to the `idle` of the entry for that size, if there is one.
+  void let_pass(double units, double seconds);
+
+  /// The entry for sizes like that, which may have no samples yet.
+  [[nodiscard]] timing& at(double units);
+
+  /// The closest entry that has a sample, or null.
+  [[nodiscard]] const timing* nearest(double units) const noexcept;
+
+  [[nodiscard]] const std::map<int, timing>& entries() const noexcept { return by_size_; }
+
+ private:
+  std::map<int, timing> by_size_;
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,59 @@
+// All that has been learnt about one job, in this process and in earlier ones.
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include <yoke/core/detail/immovable.hpp>
+#include <yoke/core/device.hpp>
+#include <yoke/profiler/detail/cost_curve.hpp>
+#include <yoke/profiler/detail/cost_model.hpp>
+
+namespace yoke::detail {
+
+/// Jobs share their costs if they have the same name and code, in the same build of a program on the same
+/// kind of processor.
+struct job_identity {
+  std::string name;
+  std::string code;               ///< Its types' names, and its kernels' text.
+  const void* address = nullptr;  ///< Of something in the program or library that holds it. Null for any.
+  bool is_saved = true;           ///< Otherwise it is remembered until the process ends, and gets a number.
+};
+
+constexpr std::string_view form_of_parts = "parts";
+
+/// One way of doing the job on one device.
+struct device_costs {
+  std::string device;
+  std::string hardware;
+  std::string form;
+  std::size_t threads = 0;  ///< 0 where they do not matter.
+  part_costs parts;
+  cost_curve wholes;
+  double shunned_for = 0;  ///< The seconds of the job for which a device that failed is left out. Not saved.
+};
+
+/// Hold `mutex` to use the rest.
+struct job_costs : immovable {
+  [[nodiscard]] device_costs& on(device where, std::string_view form, std::size_t threads = 0);
+
+  std::string name;
+  std::string program;
+  std::string key;  ///< Empty if it is not saved.
+
+  std::mutex mutex;
+  std::list<device_costs> devices;
+  double unsaved_seconds = 0;  ///< Of work that it has learnt from.
+};
+
+/// The first call for a job reads what was saved. It is saved again when the process ends.
+[[nodiscard]] std::shared_ptr<job_costs> costs_of(const job_identity& job);
+
+/// Saves it if it has learnt much since it last was, so that a long process which is killed loses little.
+void save_if_due(job_costs& costs);
+
+}  // namespace yoke::detail

@@ -1,0 +1,139 @@
+// The process's jobs, and their way to and from the cache folder.
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <yoke/core/detail/disk_cache.hpp>
+#include <yoke/core/detail/immortal.hpp>
+#include <yoke/profiler/detail/job_costs.hpp>
+#include <yoke/profiler/models.hpp>
+
+#include "build_identity.hpp"
+#include "model_file.hpp"
+
+namespace yoke {
+namespace detail {
+namespace {
+
+constexpr std::uintmax_t most_model_bytes = std::uintmax_t{1} << 20;
+constexpr std::size_t most_idle_jobs = 1024;  // in memory, for programs that make up names as they go
+constexpr double seconds_between_saves = 10;
+
+disk_cache model_cache() { return disk_cache::named("models-v1", most_model_bytes); }
+
+struct known_jobs {
+  std::mutex mutex;
+  std::string processor = processor_model();
+  std::map<const void*, build_identity> builds;
+  std::map<std::string, std::size_t> unnamed;  // how many of each kind there have been
+  std::map<std::string, std::shared_ptr<job_costs>> by_key;
+};
+
+void save_after(job_costs& costs, double seconds) {
+  std::unique_lock lock(costs.mutex);
+  if (costs.key.empty() || costs.unsaved_seconds <= seconds) return;
+  costs.unsaved_seconds = 0;
+  const std::string text = model_text(costs);
+  lock.unlock();
+  model_cache().write(costs.key, text);
+}
+
+void drop_idle_jobs(known_jobs& jobs) {
+  std::erase_if(jobs.by_key, [](const auto& each) {
+    if (each.second.use_count() > 1) return false;
+    save_after(*each.second, 0);
+    return true;
+  });
+}
+
+struct saver_at_exit : immovable {
+  ~saver_at_exit() { save_models(); }  // NOLINT(bugprone-exception-escape): the cache throws nothing
+};
+
+void append_summary(const job_costs& job, const device_costs& costs, std::vector<saved_model>& all) {
+  saved_model model{job.name, job.program, costs.device, costs.hardware, costs.form, costs.threads};
+  if (const cost_model& line = costs.parts.model; line.is_known()) {
+    model.size = line.largest_part();
+    model.seconds = line.predict(model.size);
+    model.latency = line.latency();
+  }
+  for (const auto& [size, each] : costs.wholes.entries()) {
+    if (each.samples != 0) std::tie(model.size, model.seconds) = std::pair(each.units, each.seconds);
+  }
+  if (model.size != 0) all.push_back(std::move(model));
+}
+
+}  // namespace
+
+device_costs& job_costs::on(device where, std::string_view form, std::size_t threads) {
+  for (device_costs& each : devices) {
+    if (each.threads == threads && each.form == form && each.device == where.name() &&
+        each.hardware == where.description())
+      return each;
+  }
+  return devices.emplace_back(device_costs{where.name(), where.description(), std::string(form), threads});
+}
+
+std::shared_ptr<job_costs> costs_of(const job_identity& job) {
+  static const saver_at_exit saver;
+  auto& jobs = immortal<known_jobs>();
+  const std::scoped_lock lock(jobs.mutex);
+  const auto [build, is_new] = jobs.builds.try_emplace(job.address);
+  if (is_new && job.address != nullptr) build->second = build_of(job.address);
+  const auto& [program, version] = build->second;
+
+  // Two types in unnamed namespaces may have one name, so in the process their addresses tell them apart.
+  const std::string key =
+      disk_cache::key_of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", jobs.processor, program, version,
+                                     job.is_saved ? nullptr : job.address, job.name, job.code));
+  if (const auto found = jobs.by_key.find(key); found != jobs.by_key.end()) return found->second;
+  if (jobs.by_key.size() % most_idle_jobs == 0) drop_idle_jobs(jobs);
+
+  auto costs = std::make_shared<job_costs>();
+  if (job.is_saved) {
+    costs->key = key;
+    if (const auto text = model_cache().read(key)) read_model_text(*text, *costs);
+  }
+  const std::size_t number = job.is_saved ? 1 : ++jobs.unnamed[job.name];
+  costs->name = number == 1 ? job.name : fmt::format("{} {}", job.name, number);
+  costs->program = program;
+  return jobs.by_key[key] = std::move(costs);
+}
+
+void save_if_due(job_costs& costs) { save_after(costs, seconds_between_saves); }
+
+}  // namespace detail
+
+std::vector<saved_model> saved_models() {
+  std::vector<saved_model> all;
+  for (const std::string& text : detail::model_cache().read_all()) {
+    detail::job_costs job;
+    detail::read_model_text(text, job);
+    for (const detail::device_costs& each : job.devices) detail::append_summary(job, each, all);
+  }
+  std::ranges::sort(all, {},
+                    [](const saved_model& m) { return std::tie(m.program, m.job, m.device, m.form); });
+  return all;
+}
+
+void save_models() {
+  auto& jobs = detail::immortal<detail::known_jobs>();
+  const std::scoped_lock lock(jobs.mutex);
+  for (const auto& [key, costs] : jobs.by_key) detail::save_after(*costs, 0);
+}
+
+void clear_models() {
+  auto& jobs = detail::immortal<detail::known_jobs>();
+  const std::scoped_lock lock(jobs.mutex);
+  for (const auto& [key, costs] : jobs.by_key) {
+    const std::scoped_lock own(costs->mutex);
+    costs->devices.clear();
+    costs->unsaved_seconds = 0;
+  }
+  detail::model_cache().clear();
+}
+
+}  // namespace yoke

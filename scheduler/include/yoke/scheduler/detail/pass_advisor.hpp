@@ -1,0 +1,78 @@
+// What is learnt about one kind of data-parallel pass, and the advice that follows from it.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include <yoke/core/kernel.hpp>
+#include <yoke/profiler/detail/job_costs.hpp>
+#include <yoke/scheduler/detail/pass_policy.hpp>
+
+namespace yoke::detail {
+
+struct pass_facts {
+  /// A processor that could do it, and the bytes of the containers that it would first need.
+  struct side {
+    device where;
+    double missing = 0;
+    double unpaid = 0;
+  };
+
+  double size = 0;
+  std::size_t threads = 1;
+  double seconds_on_one_core = 0;  ///< 0 if not known.
+  std::string_view memory;         ///< A word for where the operands lie, since their times differ.
+  double read_bytes = 0;           ///< Of containers, like the next.
+  double written_bytes = 0;
+  std::vector<side> sides;  ///< The host, and then the GPUs.
+  bool may_get_a_gpu = false;
+};
+
+struct pass_advice {
+  std::size_t side = 0;
+  bool is_shared = false;  ///< Among all processors, with the data staying on the host.
+  bool is_timed = true;    ///< Otherwise a GPU need not be waited for.
+  double predicted = 0;    ///< Without the copies of containers; 0 if it is only a guess.
+  std::size_t rival_side = 0;
+  double payment = 0;  ///< As `way_choice`'s.
+};
+
+/// Any thread may use it.
+class pass_advisor : immovable {
+ public:
+  pass_advisor(std::shared_ptr<job_costs> costs, kernel code);
+
+  [[nodiscard]] pass_advice advise(const pass_facts& facts);
+
+  /// `seconds` are measured if the advice was timed. Once such passes have taken long enough, GPUs are made
+  /// ready for them in the background.
+  void record(const pass_facts& facts, const pass_advice& taken, double seconds);
+
+  /// Leaves a GPU that has failed out of the advice for a while.
+  void shun(device gpu);
+
+  [[nodiscard]] const std::shared_ptr<job_costs>& costs() const noexcept { return costs_; }
+  [[nodiscard]] double seconds_spent() const noexcept { return spent_; }
+
+  /// Set by whoever needs such a pass's results on the host.
+  std::atomic<bool> results_were_wanted = false;
+
+ private:
+  [[nodiscard]] cost_curve& curve_of(const pass_facts& facts, std::size_t way);
+  [[nodiscard]] way_cost cost_on_cores(const pass_facts& facts);
+  [[nodiscard]] way_cost cost_on_gpu(const pass_facts& facts, std::size_t side, double on_cores);
+  [[nodiscard]] way_cost cost_together(const pass_facts& facts, std::span<const way_cost> alone);
+  void look_for_gpus();
+
+  std::shared_ptr<job_costs> costs_;  // whose mutex guards the rest
+  kernel code_;
+  std::atomic<double> spent_ = 0;
+  double next_search_ = 0;
+  double wanted_on_host_ = 0.5;  // how likely results are to be
+};
+
+}  // namespace yoke::detail

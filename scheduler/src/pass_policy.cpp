@@ -1,0 +1,51 @@
+// Choosing a way, and guessing at what has not been measured.
+#include <algorithm>
+#include <cmath>
+
+#include <yoke/scheduler/detail/pass_policy.hpp>
+
+namespace yoke::detail {
+namespace {
+
+constexpr double patience_with_ways = 100;  // times the cost of a trial
+constexpr double hope_when_unsettled = 0.6;
+constexpr double like_sizes = 1.2;
+
+}  // namespace
+
+way_choice choose_way(std::span<const way_cost> ways) {
+  way_choice made;
+  const auto now_costs = [&](std::size_t i) { return ways[i].run + ways[i].unpaid; };
+  for (std::size_t i = 0; i < ways.size(); ++i) {
+    if (now_costs(i) < now_costs(made.chosen)) made.chosen = i;
+  }
+  for (std::size_t i = 0; i < ways.size() && !made.is_trial; ++i) {
+    // The data may have to come back afterwards.
+    made.is_trial = i != made.chosen && ways[i].idle > patience_with_ways * (ways[i].run + 3 * ways[i].move);
+    if (made.is_trial) made.chosen = i;
+  }
+
+  made.rival = made.chosen;
+  for (std::size_t i = 0; i < ways.size(); ++i) {
+    if (i != made.chosen && ways[i].move > 0 &&
+        (made.rival == made.chosen || ways[i].run < ways[made.rival].run))
+      made.rival = i;
+  }
+  if (made.rival != made.chosen)
+    made.payment = (ways[made.chosen].run - ways[made.rival].run) / ways[made.rival].move;
+  return made;
+}
+
+double estimate(const cost_curve& measured, double units, double guess) {
+  const cost_curve::timing* near = measured.nearest(units);
+  if (near == nullptr) return guess;
+  const double ratio = units / near->units;
+  if (ratio < like_sizes && ratio > 1 / like_sizes) {
+    return near->is_settled() ? near->seconds * ratio
+                              : std::min(guess, hope_when_unsettled * near->seconds * ratio);
+  }
+  // A small pass may have been all latency, or have left most of the device idle.
+  return hope_when_unsettled * near->seconds * (ratio > 1 ? std::sqrt(ratio) : ratio);
+}
+
+}  // namespace yoke::detail

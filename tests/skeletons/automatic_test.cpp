@@ -1,0 +1,138 @@
+// Where `auto` puts data-parallel passes. The times are planted in the models, so no test depends on a clock.
+#include "data/kinds.hpp"
+#include "support/auto_gpu.hpp"
+#include "support/placements.hpp"
+
+namespace yoke {
+namespace {
+
+using detail::pass_advisor;
+using detail::pass_facts;
+
+// A pass over 4 MB, whose true times are given. A copy of that much is hoped to take 0.2 ms.
+class advice : public support::auto_gpu_test {
+ protected:
+  static constexpr double bytes = 4e6;
+
+  // Returns the side of the last of many passes, or 2 if that was shared.
+  std::size_t settle(std::array<double, 3> seconds, double missing, bool are_results_read, int passes = 30) {
+    const pass_facts facts{.size = 1e6,
+                           .threads = 4,
+                           .seconds_on_one_core = 4 * seconds[0],
+                           .memory = "resident",
+                           .read_bytes = bytes,
+                           .written_bytes = bytes,
+                           .sides = {{this_device()}, {gpu(), missing, missing}}};
+    std::size_t way = 0;
+    while (passes-- != 0) {
+      const detail::pass_advice given = advisor_.advise(facts);
+      way = given.is_shared ? 2 : given.side;
+      advisor_.record(facts, given, given.is_timed ? seconds.at(way) : given.predicted);
+      advisor_.results_were_wanted = are_results_read;
+    }
+    return way;
+  }
+
+  pass_advisor advisor_{detail::costs_of({.name = "planted"}), kernel("YOKE_KERNEL void k() {}", "k")};
+};
+
+TEST_F(advice, counts_the_copies_both_ways) {
+  const std::array seconds{3e-4, 1e-5, 1.0};
+  EXPECT_EQ(settle(seconds, 0, false), 1);
+  EXPECT_EQ(settle(seconds, bytes, false), 1);
+  EXPECT_EQ(settle(seconds, bytes, true), 0);
+}
+
+TEST_F(advice, shares_a_pass_only_if_that_turns_out_quickest) {
+  EXPECT_EQ(settle({0.02, 0.02, 0.011}, 0, true), 2);
+  clear_models();
+  EXPECT_EQ(settle({0.02, 0.019, 0.03}, 0, true), 1);
+}
+
+TEST_F(advice, does_not_stake_a_long_pass_on_an_unknown_gpu) {
+  EXPECT_EQ(settle({5, 50, 4.6}, bytes, true, 1), 2);
+}
+
+TEST_F(advice, follows_a_gpu_that_slows_down_and_recovers) {
+  EXPECT_EQ(settle({3e-4, 1e-4, 1}, 0, false), 1);
+  EXPECT_EQ(settle({3e-4, 1e-3, 1}, 0, false, 400), 0);
+  EXPECT_EQ(settle({3e-4, 1e-4, 1}, 0, false, 1000), 1);
+}
+
+constexpr auto next_value = YOKE_FN((int x) { return x + 1; });
+
+class automatic_passes : public support::auto_gpu_test {
+ protected:
+  static constexpr std::size_t size = 1 << 20;
+
+  void step() { x = map(next_value, x); }
+
+  // Returns what the next step asks of the GPU, with these as the known times.
+  activity step_with(double on_cores, double on_gpu) {
+    clear_models();
+    auto& costs =
+        *detail::kind_of_pass<int, detail::node_of<decltype(map(next_value, x))>>.advisor.load()->costs();
+    costs.on(this_device(), "on the cores", detail::core_count()).wholes.at(size) = {size, on_cores, 3};
+    costs.on(gpu(), "resident").wholes.at(size) = {size, on_gpu, 3};
+    return support::activity_of([&] { step(); });
+  }
+
+  void SetUp() override {
+    auto_gpu_test::SetUp();
+    if (IsSkipped()) return;
+    step();
+    warm_up([&] { step(); });
+    x = vector<int>(size, 0);
+  }
+
+  vector<int> x = vector<int>(size, 0);
+};
+
+// Its move is hoped to take 218 µs, and each step on the cores loses 50.
+TEST_F(automatic_passes, move_a_loops_data_to_the_gpu_and_leave_it_there) {
+  int steps = 1;
+  while (steps < 100 && step_with(1e-4, 5e-5).bytes_uploaded == 0) ++steps;
+  EXPECT_GT(steps, 3);
+  ASSERT_LT(steps, 30);
+  for (int i = 0; i < 20; ++i, ++steps) EXPECT_EQ(step_with(1e-4, 5e-5), activity{.kernels_launched = 1});
+  EXPECT_EQ(x.get(size - 1), steps);
+}
+
+TEST_F(automatic_passes, leave_data_that_the_host_keeps_writing) {
+  for (int i = 0; i < 40; ++i) {
+    x.set(0, i);
+    EXPECT_EQ(step_with(1e-4, 5e-5), activity{});
+  }
+}
+
+TEST_F(automatic_passes, bring_data_back_from_a_gpu_that_is_slower) {
+  warm_up([&] { step(); });
+  EXPECT_EQ(step_with(5e-5, 1e-4).kernels_launched, 1);
+  std::uint64_t downloaded = 0;
+  for (int i = 0; i < 20; ++i) downloaded += step_with(5e-5, 1e-4).bytes_downloaded;
+  EXPECT_EQ(downloaded, size * sizeof(int));
+  EXPECT_EQ(step_with(5e-5, 1e-4), activity{});
+}
+
+YOKE_ON_EVERY_DEVICE(pinned_memory);
+
+TEST_P(pinned_memory, gives_the_same_results_and_on_cuda_needs_no_buffer) {
+  for (const std::string& words : {gpu(), cpu_and_gpu()}) {
+    const on scope(words);
+    for (const std::size_t skipped : {0U, 1U}) {
+      pinned_vector<int> from(300'001, 7);
+      pinned_vector<int> to(from.size(), 0);
+      const auto pass = [&] {
+        wrap(std::span(to).subspan(skipped)) = map(next_value, wrap(std::span(from).subspan(skipped)));
+      };
+      const activity seen = support::activity_of(pass);
+      EXPECT_EQ(std::ranges::count(to, 8), to.size() - skipped);
+      if (words != gpu()) continue;
+      EXPECT_EQ(seen.bytes_downloaded, (to.size() - skipped) * sizeof(int));
+      EXPECT_EQ(seen.buffers_taken == 0, skipped == 0 && gpu().starts_with("cuda"));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace yoke
