@@ -17,6 +17,9 @@ add_executable(yoke_bench
   contest.cpp
   main.cpp
   on_cores.cpp
+  auto_sweep.cpp
+  hybrid_rate.cpp
+  profiling_cost.cpp
   plain_season.cpp
   season_process.cpp
   season_rate.cpp

@@ -22,6 +22,8 @@ constexpr std::size_t fewest_calls = 15;
 constexpr double least_seconds = 0.05;
 constexpr std::chrono::milliseconds until_idle_threads_sleep(30);
 
+}  // namespace
+
 double median_seconds_of(const std::function<void()>& call) {
   std::this_thread::sleep_for(until_idle_threads_sleep);
   call();
@@ -31,8 +33,6 @@ double median_seconds_of(const std::function<void()>& call) {
   std::ranges::sort(times);
   return times[times.size() / 2];
 }
-
-}  // namespace
 
 void add_contest(const std::string& task, const std::vector<contender>& contenders, double tolerance) {
   const auto first_answer = std::make_shared<std::optional<double>>();

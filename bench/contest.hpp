@@ -20,9 +20,11 @@ struct contender {
   std::function<trial()> prepare;
 };
 
-/// Registers `task/name` for each contender. A measurement is the median of at least 15 calls, or of as many
-/// as fit in 0.05 s.
+/// Registers `task/name` for each contender.
 void add_contest(const std::string& task, const std::vector<contender>& contenders, double tolerance = 1e-4);
+
+/// Of at least 15 calls, or of as many as fit in 0.05 s, after one that is not counted.
+[[nodiscard]] double median_seconds_of(const std::function<void()>& call);
 
 /// The name of the back end's first GPU; empty if it has none.
 [[nodiscard]] std::string first_gpu(backend wanted);

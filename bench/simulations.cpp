@@ -160,10 +160,13 @@ std::vector<target> add_simulations() {
   add_contest("n-body", {{"cuda", cuda, [] { return step_bodies(false); }},
                          {"peer", cuda, [] { return step_bodies(true); }}});
   add_contest("brusselator", {{"cuda", cuda, [] { return run_brusselator(&brusselator::run_with_yoke); }},
+                              {"auto", cuda.empty() ? "" : "auto",
+                               [] { return run_brusselator(&brusselator::run_with_yoke); }},
                               {"peer", cuda, [] { return run_brusselator(&brusselator::run_by_hand); }}});
   return {
       {"N-body, against CUDA tiled through shared memory", "n-body/cuda", {"n-body/peer"}, at_least, 0.95},
-      {"Brusselator, against CUDA fused by hand", "brusselator/cuda", {"brusselator/peer"}, at_least, 0.95}};
+      {"Brusselator, against CUDA fused by hand", "brusselator/cuda", {"brusselator/peer"}, at_least, 0.95},
+      {"Brusselator under auto, against CUDA", "brusselator/auto", {"brusselator/cuda"}, at_least, 0.9}};
 }
 
 }  // namespace yoke::bench

@@ -62,7 +62,8 @@ double busy_cores() {
   return cores_used_by([&] { run(pipe(stage, stage, stage), std::views::iota(0, 30'000), [](int) {}); });
 }
 
-double child_mebibytes(const std::string& kind, int inputs) {
+// How far its memory grew, at its peak, beyond what the libraries take at its start.
+double mebibytes_of_child(const std::string& kind, int inputs) {
   const support::outcome result =
       support::process({"yoke_bench", "child", kind, std::to_string(inputs)}).wait();
   if (result.exit_code != 0) throw std::runtime_error(result.err);
@@ -73,16 +74,21 @@ double child_mebibytes(const std::string& kind, int inputs) {
 
 void stream_into_slow_sink(const std::string& kind, std::uint64_t inputs) {
   constexpr std::uint64_t million = 1'000'000;
+  const double at_start = peak_mebibytes_so_far("self").value_or(0);
   std::uint64_t received = 0;
   const auto sink = [&](std::uint64_t) { spin_for(50ns), ++received; };
   const auto many = [](std::uint64_t first) { return std::views::iota(first, first + million); };
   if (kind == "farm") {
     run(farm(std::identity()), std::views::iota(std::uint64_t{0}, inputs * million), sink);
+  } else if (kind == "recorded") {
+    const recording whole;
+    run(farm(std::identity()), std::views::iota(std::uint64_t{0}, inputs * million), sink,
+        {.max_in_flight = 64});
   } else {
     run(pipe(flat_map(many), farm(std::identity())), std::views::iota(std::uint64_t{0}, inputs), sink);
   }
   if (received != inputs * million) throw std::runtime_error("a stream lost items\n");
-  fmt::print("{}\n", peak_mebibytes_so_far("self").value_or(0));
+  fmt::print("{}\n", peak_mebibytes_so_far("self").value_or(0) - at_start);
 }
 
 std::vector<target> add_stream_upkeep() {
@@ -94,15 +100,15 @@ std::vector<target> add_stream_upkeep() {
       {"an item through an idle live pipe: microseconds", "stream/delay", {}, at_most, 100},
       {"an idle live stream: percent of a core", "stream/idle", {}, at_most, 1},
       {"a busy pipe of three serial stages: cores of 16", "stream/busy", {}, at_most, 4}};
-  for (const std::string kind : {"farm", "flat_map"}) {
+  for (const std::string kind : {"farm", "flat_map", "recorded"}) {
     const std::string task = "stream/memory/" + kind;
-    add_measurement(task + "/short", [=] { return child_mebibytes(kind, 2); });
-    add_measurement(task + "/long", [=] { return child_mebibytes(kind, 20); });
-    targets.push_back({fmt::format("peak memory of a {} with ten times the input", kind),
+    add_measurement(task + "/short", [=] { return mebibytes_of_child(kind, 2); });
+    add_measurement(task + "/long", [=] { return mebibytes_of_child(kind, 20); });
+    targets.push_back({fmt::format("a stream's memory with ten times the input: {}", kind),
                        task + "/long",
                        {task + "/short"},
                        at_most,
-                       1.1});
+                       1.5});
   }
   return targets;
 }

@@ -30,14 +30,15 @@ void target_reporter::ReportRuns(const std::vector<Run>& runs) {
 bool target_reporter::print(const std::vector<target>& targets) const {
   bool all_met = true;
   fmt::print("\n{:<66}{:>12}  {}\n", "What", "Measured", "Target");
-  for (const auto& [label, measurement, against, wanted, bound] : targets) {
+  for (const auto& [label, measurement, against, wanted, bound, is_against_the_sum] : targets) {
     const auto is_measured = [&](const std::string& name) { return medians_.contains(name); };
     if (!is_measured(measurement) || !std::ranges::all_of(against, is_measured)) {
       fmt::print("{:<66}{:>12}  (no such device, or filtered out)\n", label, "skipped");
       continue;
     }
     double base = against.empty() ? 1 : 0;
-    for (const std::string& name : against) base = std::max(base, medians_.at(name));
+    for (const std::string& name : against)
+      base = is_against_the_sum ? base + medians_.at(name) : std::max(base, medians_.at(name));
     const double figure = medians_.at(measurement) / base;
     const char* unit = against.empty() ? "" : "x";
     fmt::print("{:<66}{:>12}", label, fmt::format("{:.4g}{}", figure, unit));

@@ -23,6 +23,7 @@ struct target {
   std::vector<std::string> against;  ///< If any, the figure is a ratio to the largest of these.
   sense wanted = sense::none;
   double bound = 0;
+  bool is_against_the_sum = false;  ///< Not the largest.
 };
 
 /// Prints Google Benchmark's lines as they come, and keeps each measurement's median.
@@ -49,6 +50,9 @@ class target_reporter : public benchmark::ConsoleReporter {
 std::vector<target> add_cpu_passes();
 std::vector<target> add_gpu_passes();
 std::vector<target> add_simulations();
+std::vector<target> add_auto_sweep();
+std::vector<target> add_hybrid_rates();
+std::vector<target> add_profiling_costs();
 std::vector<target> add_season_rates();
 std::vector<target> add_season_processes();
 std::vector<target> add_stream_rates();

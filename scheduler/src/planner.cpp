@@ -215,16 +215,21 @@ double planner::finish(const assignment& part, outcome how, double now) {
   seat_state& seat = queues_[part.taker.station].seats[part.taker.seat];
   site_load& site = queues_[part.taker.station].where->load;
 
-  // A GPU began this part when it ended the one before, unless it did some of both at once.
+  // A GPU began this part when it ended the one before. If that is too quick to be true, it did both at once.
   double seconds = now - part.began;
   if (site.is_gpu) {
-    const double shared = std::min(seconds / static_cast<double>(site.seats), part.predicted);
-    seconds = std::max(now - std::max(part.began, std::exchange(site.since, now)), shared);
+    const double alone = now - std::max(part.began, std::exchange(site.since, now));
+    seconds = alone < load.costs.model.quickest() / 2
+                  ? std::max(alone, seconds / static_cast<double>(site.seats))
+                  : alone;
   }
   site.owed = --site.busy == 0 ? 0 : site.owed - part.predicted - (site.is_gpu ? 0 : part.began);
 
-  if (how.succeeded && (seat.is_warm || seconds < warm_enough * part.predicted))
+  if (how.succeeded && (seat.is_warm || seconds < warm_enough * part.predicted)) {
     learn(part, seconds, how.core_seconds);
+  } else if (how.succeeded) {
+    queues_[part.taker.station].cold_part = {part.units(), seconds};
+  }
   load.busy -= 1;
   load.costs.idle = 0;
   load.last_finished = clock_.read(now);
@@ -251,6 +256,9 @@ std::size_t planner::seats_wanted(std::size_t station, double now) const {
 part_costs planner::learnt_of(std::size_t station, double now) const {
   part_costs costs = loads_[station].costs;
   costs.idle += clock_.read(now) - loads_[station].last_finished;
+  // One that was too slow for a second part is not tried afresh in every run.
+  const cost_model::point& cold = queues_[station].cold_part;
+  if (!costs.model.is_known() && cold.units > 0) costs.model.record(cold.units, cold.seconds);
   return costs;
 }
 

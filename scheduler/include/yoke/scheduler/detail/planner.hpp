@@ -103,6 +103,7 @@ class planner : immovable {
     site* where = nullptr;
     std::vector<seat_state> seats;
     std::deque<piece> pinned;
+    cost_model::point cold_part;  // the last that was not learnt from
   };
 
   [[nodiscard]] situation situation_at(double now) const;
