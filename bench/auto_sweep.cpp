@@ -17,7 +17,7 @@ namespace {
 
 constexpr double hopeless = 10;        // times the best
 constexpr double same_seconds = 1e-6;  // a difference this small does not count
-constexpr int rounds = 3;
+constexpr int rounds = 5;
 
 struct sweep_cell {
   std::size_t size;
@@ -87,13 +87,13 @@ double auto_against_the_best(const sweep_cell& cell, std::vector<std::string>& p
   }();
   std::map<std::string, std::vector<double>> seconds;
   std::optional<std::uint32_t> expected;
-  for (int round = 0; round < (cell.size < 100'000'000 ? rounds : 1); ++round) {
+  for (int round = 0; round < (cell.size < 1'000'000'000 ? rounds : 1); ++round) {
     for (const std::string& words : placements) {
       const on scope(words);
       data->begin();
-      for (int i = 0; words == "auto" && i < 3; ++i) seconds_a_pass(*data, 0.01);
+      for (int i = 0; words == "auto" && round == 0 && i < 3; ++i) seconds_a_pass(*data, 0.1);
       data->pass();
-      seconds[words].push_back(seconds_a_pass(*data, 0.02));
+      seconds[words].push_back(seconds_a_pass(*data, 0.01));
       const std::uint32_t answer = data->answer();
       if (answer != expected.value_or(answer)) throw std::runtime_error("a map gave wrong results\n");
       expected = answer;

@@ -12,6 +12,7 @@ namespace yoke::bench {
 namespace {
 
 trial light_map() {
+  const on pinning("auto");
   static pinned_vector<std::uint32_t> from(std::size_t{1} << 28);
   static pinned_vector<std::uint32_t> to(from.size());
   {

@@ -18,7 +18,7 @@ namespace {
 }
 
 trial chains(bool is_profiled) {
-  const index_range all{0, 100'000 * detail::core_count()};
+  const index_range all{0, 400'000 * detail::core_count()};
   const auto total = std::make_shared<std::atomic<std::uint32_t>>();
   const auto profiled = [=] {
     *total = run(hyb_cluster(chain_total).reduce(std::plus()), std::array{all}).front();

@@ -1,9 +1,15 @@
 // Detached threads, and the wait for them at exit.
+#include <array>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <mutex>
 #include <thread>
 #include <utility>
+
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <yoke/core/detail/background.hpp>
 #include <yoke/core/detail/immortal.hpp>
@@ -45,6 +51,22 @@ void in_background(std::function<void(const std::stop_token&)> work) {
     threads.ended.notify_all();
   }).detach();
   ++threads.running;
+}
+
+// A thread with a shorter time slice may take the core from one with a longer. glibc has no call for it yet.
+void ask_for_prompt_wakeups() noexcept {
+  struct {
+    std::uint32_t size = 0;
+    std::uint32_t policy = 0;
+    std::uint64_t flags = 0;
+    std::int32_t nice = 0;
+    std::uint32_t priority = 0;
+    std::uint64_t slice_nanoseconds = 0;
+    std::array<std::uint64_t, 2> for_deadlines{};
+  } own;
+  if (syscall(SYS_sched_getattr, 0, &own, sizeof own, 0) != 0 || own.policy != SCHED_OTHER) return;
+  own.slice_nanoseconds = 100'000;
+  syscall(SYS_sched_setattr, 0, &own, 0);
 }
 
 bool sleep_unless_stopped(std::chrono::duration<double> time, const std::stop_token& stop) {

@@ -2,6 +2,7 @@
 #include "launch.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -15,7 +16,7 @@ namespace yoke::detail {
 namespace {
 
 constexpr std::size_t max_groups = (std::size_t{1} << 31) - 1;  // CUDA's limit, kept everywhere
-constexpr std::uintptr_t widest_access = 16;
+constexpr std::size_t largest_rounded_temporary = std::size_t{64} << 20;
 
 thread_local std::uint64_t launches_of_thread = 0;  // NOLINT(*-avoid-non-const-global-variables)
 
@@ -59,18 +60,7 @@ argument locate(const argument& given, device where, const std::string& kernel_n
 struct sent_argument {
   launch_argument value;
   std::optional<allocation> temporary;
-  bool is_across_the_bus = false;
 };
-
-// A kernel that streams through pinned memory uses both directions of the bus at once, and no device memory.
-void* reach_across_the_bus(const argument& given, const channel& way) {
-  const std::span<const std::byte> host = given.upload.empty() ? given.download : given.upload;
-  const bool can_reach = given.is_touched_once && way.commands().kernels_reach_pinned_memory() &&
-                         reinterpret_cast<std::uintptr_t>(host.data()) % widest_access == 0 &&
-                         way.reaches(host);
-  return can_reach ? const_cast<std::byte*>(host.data())
-                   : nullptr;  // NOLINT(*-const-cast): only read if const
-}
 
 bool is_shared_among_threads(std::span<const std::byte> host) {
   return host.size() >= 2 * least_bytes_a_copying_thread;
@@ -82,9 +72,10 @@ sent_argument send(const argument& given, device where) {
   channel& way = where.processor().own_channel();
   if (void* mailbox = given.is_written_once ? way.open_mailbox(given.download.size()) : nullptr)
     return {.value = {.memory = mailbox}};
-  if (void* host = reach_across_the_bus(given, way))
-    return {.value = {.memory = host}, .is_across_the_bus = true};
-  allocation memory(where, std::max(given.upload.size(), given.download.size()), 1);
+
+  // Parts come in every size, and each size that is new to the pool costs as much as a millisecond.
+  const std::size_t bytes = std::max(given.upload.size(), given.download.size());
+  allocation memory(where, bytes != 0 && bytes < largest_rounded_temporary ? std::bit_ceil(bytes) : bytes, 1);
   return {.value = {.memory = memory.handle()}, .temporary = std::move(memory)};
 }
 
@@ -96,12 +87,8 @@ void upload(const argument& given, const allocation& temporary) {
   }
 }
 
-void receive(const argument& given, const sent_argument& sent, device where, channel& way) {
-  if (sent.is_across_the_bus) {
-    way.commands().wait();
-    count_copy(where, direction::upload, given.upload.size());
-    count_copy(where, direction::download, given.download.size());
-  } else if (!sent.temporary) {
+void receive(const argument& given, const sent_argument& sent, channel& way) {
+  if (!sent.temporary) {
     if (!given.download.empty()) way.collect_mail(given.download, given.stored_whole);
   } else if (is_shared_among_threads(given.download)) {
     sent.temporary->download(given.download, 0);
@@ -153,7 +140,7 @@ void run_launch(program& loaded, device where, grid shape, std::span<const argum
 
     channel& way = owner.own_channel();
     for (std::size_t i = 0; i < arguments.size(); ++i) {
-      receive(located[i], sent[i], where, way);
+      receive(located[i], sent[i], way);
       if (arguments[i].container == nullptr || arguments[i].use == access::read) continue;
       arguments[i].container->data->mark_written(located[i].resident != nullptr ? where : host_device(),
                                                  arguments[i].container->range());

@@ -9,10 +9,9 @@ namespace yoke::detail {
 namespace {
 
 constexpr double classes_a_doubling = 4;
-constexpr std::uint32_t early_samples = 3;  // of which the least counts
-constexpr double weight_of_a_slower = 0.25;
-constexpr double weight_of_a_quicker = 0.5;
-constexpr double worst_believed = 2;  // one spike moves a mean no further than a sample this much slower
+constexpr double weight_of_a_sample = 0.25;
+constexpr std::uint32_t most_samples = 1000;
+constexpr double far_off = 1.5;
 
 int class_of(double units) { return static_cast<int>(std::lround(classes_a_doubling * std::log2(units))); }
 
@@ -28,16 +27,16 @@ void cost_curve::let_pass(double units, double seconds) {
 
 void cost_curve::record(double units, double seconds) {
   timing& own = at(units);
-  const double expected = own.samples == 0 ? seconds : own.seconds * units / own.units;
-  if (own.samples < early_samples) {
-    own.seconds = std::min(expected, seconds);
-    ++own.samples;
-  } else if (seconds < expected) {
-    own.seconds =
-        seconds * worst_believed < expected ? seconds : std::lerp(expected, seconds, weight_of_a_quicker);
+  const double expected = own.at_size(units);
+  if (own.is_settled() && std::max(seconds / expected, expected / seconds) > far_off) own.samples = 0;
+  if (own.samples == 0) {
+    own = {.seconds = seconds};
   } else {
-    own.seconds = std::lerp(expected, std::min(seconds, worst_believed * expected), weight_of_a_slower);
+    own.seconds =
+        own.is_settled() ? std::lerp(expected, seconds, weight_of_a_sample) : std::min(expected, seconds);
   }
+  own.samples = std::min(own.samples, most_samples) + 1;
+  own.sampled += seconds;
   own.units = units;
   own.idle = 0;
 }

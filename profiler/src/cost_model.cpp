@@ -1,6 +1,7 @@
 // Fitting a cost model's line.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <yoke/profiler/detail/cost_model.hpp>
 
@@ -14,15 +15,17 @@ constexpr double distinct_sizes = 1.5;  // two points closer than this give no s
 
 }  // namespace
 
-void cost_model::record(double units, double seconds, bool is_exact) noexcept {
+void cost_model::record(double units, double seconds, double lasted) noexcept {
   auto& [quickest, typical, largest] = state_;
   const point seen{units, std::max(seconds, clock_resolution)};
   if (!is_known()) quickest = typical = seen;
 
-  // A small, short part's time is mostly noise, so it cannot show a slow-down.
+  // A small part's time is mostly noise, so it shows a slow-down only if it is long, and so was the one
+  // before.
   const double miss = seen.seconds / predict(units);
-  const bool has_slowed =
-      miss > surprise && (units * extrapolation >= typical.units || seconds > typical.seconds);
+  const bool is_long = miss > surprise && seconds > typical.seconds;
+  const bool has_slowed = (std::exchange(was_long_, is_long) && is_long) ||
+                          (miss > surprise && units * extrapolation >= typical.units);
   const bool was_a_spike = units >= surprise * typical.units && seconds < typical.seconds;
   if (has_slowed || was_a_spike) {
     typical = seen;
@@ -32,7 +35,7 @@ void cost_model::record(double units, double seconds, bool is_exact) noexcept {
     typical.units += weight * (units - typical.units);
     typical.seconds += weight * (seen.seconds - typical.seconds);
   }
-  if (is_exact && seen.seconds < quickest.seconds) quickest = seen;
+  if (const double sure = std::max(seen.seconds, lasted); sure < quickest.seconds) quickest = {units, sure};
   largest = std::max(largest, units);
 }
 

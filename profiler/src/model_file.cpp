@@ -23,7 +23,7 @@ auto numbers_of(auto& line, auto& parts) {
 json json_of(const device_costs& costs) {
   json wholes = json::array();
   for (const auto& [size, each] : costs.wholes.entries())
-    wholes.push_back({each.units, each.seconds, each.samples, each.idle});
+    wholes.push_back({each.units, each.seconds, each.samples, each.sampled, each.idle});
   return {{"device", costs.device},
           {"hardware", costs.hardware},
           {"form", costs.form},
@@ -40,7 +40,7 @@ device_costs device_costs_from(const json& stored) {
              numbers_of(line, costs.parts));
   costs.parts.model = cost_model(line);
   for (const json& each : stored.at("wholes"))
-    costs.wholes.at(each.at(0)) = {each.at(0), each.at(1), each.at(2), each.at(3)};
+    costs.wholes.at(each.at(0)) = {each.at(0), each.at(1), each.at(2), each.at(3), each.at(4)};
   return costs;
 }
 

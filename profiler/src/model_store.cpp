@@ -130,6 +130,7 @@ void clear_models() {
   const std::scoped_lock lock(jobs.mutex);
   for (const auto& [key, costs] : jobs.by_key) {
     const std::scoped_lock own(costs->mutex);
+    ++costs->times_cleared;
     costs->devices.clear();
     costs->unsaved_seconds = 0;
   }

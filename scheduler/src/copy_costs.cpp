@@ -30,8 +30,9 @@ double seconds_to_copy(device gpu, direction way, double bytes) {
   const std::scoped_lock lock(machine_costs().mutex);
   const double hoped = quickest_copy + bytes / hoped_bytes_a_second;
   const cost_curve::timing* near = copies_of(gpu, way).nearest(bytes);
-  if (near == nullptr || !near->is_settled() || bytes > far_size * near->units) return hoped;
-  return quickest_copy + std::max(0.0, near->seconds - quickest_copy) * bytes / near->units;
+  if (near == nullptr || bytes > far_size * near->units) return hoped;
+  const double seen = quickest_copy + std::max(0.0, near->seconds - quickest_copy) * bytes / near->units;
+  return near->samples < 2 ? std::min(seen, hoped) : seen;
 }
 
 }  // namespace yoke::detail

@@ -1,9 +1,11 @@
 // Running parts on cores and lanes. Everything but the parts themselves happens under the workshop's mutex.
 #include "engine.hpp"
 
-#include <ctime>
 #include <utility>
 
+#include <sys/resource.h>
+
+#include <yoke/core/detail/background.hpp>
 #include <yoke/core/detail/failure.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
 #include <yoke/core/detail/team.hpp>
@@ -17,10 +19,17 @@
 namespace yoke::detail {
 namespace {
 
-double seconds_of_this_thread() {
-  timespec used{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) * 1e-9;
+// A thread that wakes when every core is busy may wait for milliseconds, while its GPU stands idle. So a lane
+// needs a core for that long after each sleep, as well as while it runs.
+double seconds_this_thread_has_needed() {
+  constexpr double after_a_sleep = 1e-3;
+  rusage used{};
+  getrusage(RUSAGE_THREAD, &used);
+  const auto seconds_in = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
+  };
+  return seconds_in(used.ru_utime) + seconds_in(used.ru_stime) +
+         static_cast<double>(used.ru_nvcsw) * after_a_sleep;
 }
 
 }  // namespace
@@ -105,6 +114,7 @@ void engine::deal(const piece& whole, double now) {
 }
 
 void engine::serve_as_lane(seat_id own) {
+  ask_for_prompt_wakeups();
   lock_type lock(shop_->mutex);
   station& home = stations_[own.station];
   while (!closed_) {
@@ -137,7 +147,7 @@ engine::part_outcome engine::perform(const assignment& part, const job& work, st
   seat& own = home.seats[part.taker.seat];
   own.job_has_failed = work.has_failed.get();
   own.progress = {};
-  const double used_before = own.is_gpu ? seconds_of_this_thread() : 0;
+  const double used_before = own.is_gpu ? seconds_this_thread_has_needed() : 0;
   try {
     if (run_.stop.stop_requested()) throw cancelled();
     const context_scope scope(home.place);
@@ -155,7 +165,7 @@ engine::part_outcome engine::perform(const assignment& part, const job& work, st
     const bool may_retry = home.place.hands_back_faults && !own.progress.is_spoilt;
     return {std::current_exception(), may_retry && is_device_fault(std::current_exception())};
   }
-  return {.core_seconds = own.is_gpu ? seconds_of_this_thread() - used_before : 0};
+  return {.core_seconds = own.is_gpu ? seconds_this_thread_has_needed() - used_before : 0};
 }
 
 // Returns the items that were done before the fault.

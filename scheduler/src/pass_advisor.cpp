@@ -17,13 +17,16 @@ constexpr double ruled_out = std::numeric_limits<double>::infinity();
 
 // In seconds.
 constexpr double quickest_launch = 5e-6;
-constexpr double cost_of_sharing = 0.5e-3;  // threads to start, and ends that do not quite meet
-constexpr double long_pass = 0.05;          // on the cores: too long to stake on a GPU that is not known
-constexpr double between_timings = 5e-3;    // of a GPU, each of which waits for it
+constexpr double cost_of_sharing = 0.5e-3;    // threads to start, and ends that do not quite meet
+constexpr double long_pass = 0.05;            // on the cores: too long to stake on a GPU that is not known
+constexpr double between_timings = 5e-3;      // of a GPU, each of which waits for it
+constexpr double between_decisions = 0.5e-3;  // each of which takes a few microseconds
+constexpr double quickest_pass = 1e-6;
 constexpr double worth_a_compilation = 0.01;
 constexpr double shunning = 1;
 
-constexpr double hoped_speed_up = 10;  // of a GPU against all cores
+constexpr double hoped_speed_up = 10;     // of a GPU against all cores
+constexpr double slowness_of_a_lane = 4;  // which copies alone, while the cores use the memory
 constexpr double gain_worth_sharing = 0.9;
 constexpr double weight_of_a_reading = 0.25;
 constexpr double search_backoff = 4;
@@ -63,14 +66,15 @@ way_cost pass_advisor::cost_on_gpu(const pass_facts& facts, std::size_t side, do
   const device_costs& known = costs_->on(own.where, form_of_parts);
   if (known.shunned_for > 0) return {.run = ruled_out};
 
-  // Shared passes have shown what it can do at least. Until one has, a long pass is not left to it alone.
+  // Shared passes show whether it is very slow. Until one has, a long pass is not left to it alone.
   double guess = std::isinf(on_cores) ? 0 : on_cores / hoped_speed_up;
-  if (known.parts.model.is_known()) {
+  const bool is_long = on_cores > long_pass && !std::isinf(on_cores);
+  if (is_long && known.parts.model.knows_rate()) {
     const double copies =
         seconds_to_copy(own.where, direction::upload, facts.read_bytes + facts.written_bytes);
-    const double with_copies = known.parts.model.hope(facts.size);
-    guess = std::max(with_copies - copies, with_copies / (copies > 0 ? hoped_speed_up : 1));
-  } else if (on_cores > long_pass && facts.sides[0].missing == 0) {
+    guess = std::max(guess,
+                     known.parts.model.hope(facts.size) / slowness_of_a_lane - slowness_of_a_lane * copies);
+  } else if (is_long && !known.parts.model.is_known() && facts.sides[0].missing == 0) {
     guess = ruled_out;
   }
   cost_curve& curve = curve_of(facts, side);
@@ -101,12 +105,13 @@ way_cost pass_advisor::cost_together(const pass_facts& facts, std::span<const wa
   }
   const cost_curve::timing& own = curve_of(facts, alone.size()).at(facts.size);
   const double hoped = is_any_unknown ? way.run / 2 : cost_of_sharing + 1 / rate;
-  if (own.is_settled()) return {own.seconds * facts.size / own.units, way.move, way.unpaid, own.idle};
+  if (own.is_settled()) return {own.at_size(facts.size), way.move, way.unpaid, own.idle};
   return {hoped < gain_worth_sharing * best_alone ? hoped : ruled_out, way.move, way.unpaid};
 }
 
 pass_advice pass_advisor::advise(const pass_facts& facts) {
   const std::scoped_lock lock(costs_->mutex);
+  let_pass(facts.size, facts.seconds_unreported);
   wanted_on_host_ =
       std::lerp(wanted_on_host_, results_were_wanted.exchange(false) ? 1.0 : 0.0, weight_of_a_reading);
   std::vector<way_cost> ways;
@@ -117,29 +122,39 @@ pass_advice pass_advisor::advise(const pass_facts& facts) {
   ways.push_back(cost_together(facts, ways));
 
   const way_choice choice = choose_way(ways);
-  const cost_curve::timing& own = curve_of(facts, choice.chosen).at(facts.size);
+  cost_curve::timing& own = curve_of(facts, choice.chosen).at(facts.size);
+  if (choice.is_trial) own.samples = 0;
   pass_advice advice{.side = choice.chosen % facts.sides.size(),
                      .is_shared = choice.chosen == facts.sides.size(),
-                     .predicted = own.is_settled() ? own.seconds * facts.size / own.units : 0,
+                     .predicted = own.is_settled() ? own.at_size(facts.size) : 0,
                      .rival_side = choice.rival % facts.sides.size(),
                      .payment = std::isfinite(choice.payment) ? choice.payment : 0};
-  advice.is_timed =
-      advice.side == 0 || own.samples < 3 || choice.is_trial || own.idle > between_timings || is_tracing();
+  advice.is_timed = advice.side == 0 || !own.is_settled() || own.idle > between_timings || is_tracing();
+  const bool is_all_there = facts.sides[advice.side].missing == 0;
+  if (own.is_settled() && is_all_there && !advice.is_shared)
+    advice.repeats =
+        static_cast<std::uint32_t>(between_decisions / std::max(advice.predicted, quickest_pass));
   return advice;
+}
+
+void pass_advisor::let_pass(double size, double seconds) {
+  if (seconds == 0) return;
+  for (device_costs& each : costs_->devices) {
+    if (each.shunned_for > 0) each.shunned_for -= seconds;
+    each.wholes.let_pass(size, seconds);
+  }
+  costs_->unsaved_seconds += seconds;
+  spent_ = spent_ + seconds;
+  count_finished_work(seconds);
 }
 
 void pass_advisor::record(const pass_facts& facts, const pass_advice& taken, double seconds) {
   std::unique_lock lock(costs_->mutex);
-  for (device_costs& each : costs_->devices) {
-    if (each.shunned_for > 0) each.shunned_for -= seconds;
-    each.wholes.let_pass(facts.size, seconds);
-  }
+  let_pass(facts.size, seconds);
   // With no GPU at hand, a shared pass was only a chance for one to join.
   if (taken.is_timed && (!taken.is_shared || facts.sides.size() > 1))
     curve_of(facts, taken.is_shared ? facts.sides.size() : taken.side).record(facts.size, seconds);
-  costs_->unsaved_seconds += seconds;
-  spent_ = spent_ + seconds;
-  if (!taken.is_shared) count_finished_work(seconds);
+  if (taken.is_shared) count_finished_work(-seconds);  // which its crew has counted too
   if (facts.may_get_a_gpu && spent_ > std::max(next_search_, worth_a_compilation)) look_for_gpus();
   lock.unlock();
 

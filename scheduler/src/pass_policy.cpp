@@ -20,8 +20,11 @@ way_choice choose_way(std::span<const way_cost> ways) {
     if (now_costs(i) < now_costs(made.chosen)) made.chosen = i;
   }
   for (std::size_t i = 0; i < ways.size() && !made.is_trial; ++i) {
-    // The data may have to come back afterwards.
-    made.is_trial = i != made.chosen && ways[i].idle > patience_with_ways * (ways[i].run + 3 * ways[i].move);
+    // A trial takes some passes, and the data may have to come back afterwards.
+    made.is_trial =
+        i != made.chosen &&
+        ways[i].idle >
+            patience_with_ways * (std::max(2 * ways[i].run, cost_curve::settling_seconds) + 3 * ways[i].move);
     if (made.is_trial) made.chosen = i;
   }
 
@@ -40,12 +43,13 @@ double estimate(const cost_curve& measured, double units, double guess) {
   const cost_curve::timing* near = measured.nearest(units);
   if (near == nullptr) return guess;
   const double ratio = units / near->units;
-  if (ratio < like_sizes && ratio > 1 / like_sizes) {
-    return near->is_settled() ? near->seconds * ratio
-                              : std::min(guess, hope_when_unsettled * near->seconds * ratio);
-  }
+  const bool is_alike = ratio < like_sizes && ratio > 1 / like_sizes;
+  if (is_alike && near->is_settled()) return near->at_size(units);
+  if (is_alike && near->sampled < cost_curve::settling_seconds) return 0;  // it costs little to make sure
+
   // A small pass may have been all latency, or have left most of the device idle.
-  return hope_when_unsettled * near->seconds * (ratio > 1 ? std::sqrt(ratio) : ratio);
+  const double hoped = hope_when_unsettled * near->seconds * (ratio > 1 ? std::sqrt(ratio) : ratio);
+  return near->is_settled() ? hoped : std::min(guess, hoped);
 }
 
 }  // namespace yoke::detail

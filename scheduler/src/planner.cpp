@@ -13,6 +13,7 @@ constexpr double clear_advantage = 1.25;  // below this, whoever has a processor
 constexpr double warm_enough = 1.5;       // a seat's first part, against its prediction
 constexpr double weight_of_a_feeding = 0.25;
 constexpr double fading_of_a_miss = 1e-4;  // with each part
+constexpr double calls_for_a_mean = 8;
 constexpr double most_miss = 32;
 
 // One bad timing is soon checked, and each that bears it out puts the next check off.
@@ -182,16 +183,15 @@ std::optional<assignment> planner::take(seat_id free_seat, double now, bool defe
   station_queue& queue = queues_[free_seat.station];
   site_load& site = queue.where->load;
   const double predicted = predict(free_seat.station, *taken);
-  const bool is_queued = site.is_gpu && site.busy != 0;
   if (site.busy++ == 0) site.since = now;
   site.owed += site.is_gpu ? predicted : now + predicted;
   queue.seats[free_seat.seat].is_busy = true;
   loads_[free_seat.station].is_owed_a_part = false;
   loads_[free_seat.station].busy += 1;
-  return assignment{*std::move(taken), free_seat, now, predicted, is_queued};
+  return assignment{*std::move(taken), free_seat, now, predicted};
 }
 
-void planner::learn(const assignment& part, double seconds, double core_seconds) {
+void planner::learn(const assignment& part, double seconds, double core_seconds, double now) {
   station_load& load = loads_[part.taker.station];
   const double calls = part.whole.is_weighed() ? static_cast<double>(part.range.size()) : 1;
   const double weight = load.costs.model.is_known() ? weight_of_a_feeding : 1;
@@ -204,8 +204,8 @@ void planner::learn(const assignment& part, double seconds, double core_seconds)
     load.costs.patience =
         is_doubtful ? least_patience : std::min(load.costs.patience * patience_growth, most_patience);
   }
-  load.costs.model.record(part.units() / calls, seconds / calls, !part.was_queued);
-  load.parts_done += 1;
+  load.costs.model.record(part.units() / calls, seconds / calls, (now - part.began) / calls);
+  load.calls_done += calls;
   load.units_done += part.units();
   load.seconds_done += std::max(0.0, seconds - calls * load.costs.model.quickest());
 }
@@ -226,7 +226,7 @@ double planner::finish(const assignment& part, outcome how, double now) {
   site.owed = --site.busy == 0 ? 0 : site.owed - part.predicted - (site.is_gpu ? 0 : part.began);
 
   if (how.succeeded && (seat.is_warm || seconds < warm_enough * part.predicted)) {
-    learn(part, seconds, how.core_seconds);
+    learn(part, seconds, how.core_seconds, now);
   } else if (how.succeeded) {
     queues_[part.taker.station].cold_part = {part.units(), seconds};
   }
@@ -254,8 +254,18 @@ std::size_t planner::seats_wanted(std::size_t station, double now) const {
 }
 
 part_costs planner::learnt_of(std::size_t station, double now) const {
-  part_costs costs = loads_[station].costs;
-  costs.idle += clock_.read(now) - loads_[station].last_finished;
+  const station_load& load = loads_[station];
+  part_costs costs = load.costs;
+  costs.idle += clock_.read(now) - load.last_finished;
+
+  // A job's last parts are its smallest, so the mean of the run is a better start for the next.
+  if (load.calls_done >= calls_for_a_mean) {
+    cost_model::state line = costs.model.saved();
+    line.typical = {load.units_done / load.calls_done,
+                    line.quickest.seconds + load.seconds_done / load.calls_done};
+    costs.model = cost_model(line);
+  }
+
   // One that was too slow for a second part is not tried afresh in every run.
   const cost_model::point& cold = queues_[station].cold_part;
   if (!costs.model.is_known() && cold.units > 0) costs.model.record(cold.units, cold.seconds);

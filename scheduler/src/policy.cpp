@@ -11,20 +11,20 @@ namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
 
-constexpr double core_growth = 4;                 // a part against the largest before it
-constexpr double gpu_growth = 16;                 // larger, since each step costs a launch
-constexpr double usual_part = 2;                  // times the geometric mean of a launch and the whole job
-constexpr double share_of_time_left = 0.25;       // so that a wrong prediction can still be made up for
-constexpr double share_of_time_spent = 0.125;     // so that a young model risks little
-constexpr double launches_a_part = 8;             // so that launching is a small share of the time
-constexpr double unconfirmed_share = 0.125;       // of a usual part, for a model that may be stale
-constexpr double cheaper_than_usual = 2;          // a part against one sized by the mean of the run
-constexpr double cost_of_dealing = 3e-6;          // seconds: what a part costs a core at least
-constexpr double longest_part = 0.1;              // seconds: a stop is noticed between parts
-constexpr double least_stake = 0.1;               // the factor on the parts of a GPU that does little
-constexpr double share_worth_any_risk = 0.25;     // of the whole rate
-constexpr std::size_t parts_to_find_a_rate = 12;  // for so many, a GPU goes to a job that knows none
-constexpr double feeding_for_a_seat = 0.75;       // of a core
+constexpr double core_growth = 4;              // a part against the largest before it
+constexpr double gpu_growth = 16;              // larger, since each step costs a launch
+constexpr double usual_part = 2;               // times the geometric mean of a launch and the whole job
+constexpr double share_of_time_left = 0.25;    // so that a wrong prediction can still be made up for
+constexpr double share_of_time_spent = 0.125;  // so that a young model risks little
+constexpr double launches_a_part = 8;          // so that launching is a small share of the time
+constexpr double unconfirmed_share = 0.125;    // of a usual part, for a model that may be stale
+constexpr double cheaper_than_usual = 2;       // a part against one sized by the mean of the run
+constexpr double cost_of_dealing = 3e-6;       // seconds: what a part costs a core at least
+constexpr double longest_part = 0.1;           // seconds: a stop is noticed between parts
+constexpr double least_stake = 0.1;            // the factor on the parts of a GPU that does little
+constexpr double share_worth_any_risk = 0.25;  // of the whole rate
+constexpr double parts_to_find_a_rate = 12;    // for so many, a GPU goes to a job that knows none
+constexpr double feeding_for_a_seat = 0.75;    // of a core
 
 constexpr double first_look = 0.01;  // seconds: before this, tiny parts hide the cores' rate
 constexpr double settling = 0.04;    // seconds: about this much is lost to waking threads and cold caches
@@ -187,7 +187,7 @@ double advantage_of(std::span<const station_load> stations, std::size_t self, co
   const station_load& own = stations[self];
   const bool is_untried = !own.is_confirmed() && view.claim_of(own) != claim::none;
   if (is_untried ||
-      (own.site->is_gpu && !own.costs.model.knows_rate() && own.parts_done < parts_to_find_a_rate))
+      (own.site->is_gpu && !own.costs.model.knows_rate() && own.calls_done < parts_to_find_a_rate))
     return never;
   const double others = view.rate_of_others(own);
   return others > 0 ? view.rate(own) / others : never;

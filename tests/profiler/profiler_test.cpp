@@ -59,9 +59,9 @@ TEST(cost_model, stays_positive_for_parts_that_take_no_measurable_time) {
   EXPECT_GE(model.latency(), 0);
 }
 
-TEST(cost_curve, keeps_sizes_apart_and_is_hardly_moved_by_a_spike) {
+TEST(cost_curve, keeps_sizes_apart_and_forgets_a_spike) {
   cost_curve curve;
-  for (const double seconds : {9.0, 1.0, 1.0, 1000.0}) curve.record(100, seconds);
+  for (const double seconds : {9.0, 1.0, 1.0, 1000.0, 1.25}) curve.record(100, seconds);
   curve.record(200, 50);
   EXPECT_NEAR(curve.at(101).seconds, 1.25, 1e-9);
   EXPECT_EQ(curve.nearest(1e6)->seconds, 50);

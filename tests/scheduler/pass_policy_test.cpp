@@ -27,9 +27,9 @@ TEST(pass_policy, moves_data_once_leaving_it_has_cost_as_much_as_moving_it) {
 }
 
 TEST(pass_policy, tries_a_worse_way_again_for_a_hundredth_of_the_time) {
-  EXPECT_EQ(choose_way(std::array{way_cost{.run = 1}, way_cost{.run = 5, .idle = 400}}).chosen, 0);
-  EXPECT_TRUE(choose_way(std::array{way_cost{.run = 1}, way_cost{.run = 5, .idle = 600}}).is_trial);
-  EXPECT_EQ(choose_way(std::array{way_cost{.run = 1}, way_cost{5, 5, 5, 600}}).chosen, 0)
+  EXPECT_EQ(choose_way(std::array{way_cost{.run = 1}, way_cost{.run = 5, .idle = 900}}).chosen, 0);
+  EXPECT_TRUE(choose_way(std::array{way_cost{.run = 1}, way_cost{.run = 5, .idle = 1100}}).is_trial);
+  EXPECT_EQ(choose_way(std::array{way_cost{.run = 1}, way_cost{5, 5, 5, 1100}}).chosen, 0)
       << "the move counts too";
 }
 

@@ -56,7 +56,7 @@ TEST_F(advice, does_not_stake_a_long_pass_on_an_unknown_gpu) {
 TEST_F(advice, follows_a_gpu_that_slows_down_and_recovers) {
   EXPECT_EQ(settle({3e-4, 1e-4, 1}, 0, false), 1);
   EXPECT_EQ(settle({3e-4, 1e-3, 1}, 0, false, 400), 0);
-  EXPECT_EQ(settle({3e-4, 1e-4, 1}, 0, false, 1000), 1);
+  EXPECT_EQ(settle({3e-4, 1e-4, 1}, 0, false, 1500), 1);
 }
 
 constexpr auto next_value = YOKE_FN((int x) { return x + 1; });
@@ -72,8 +72,8 @@ class automatic_passes : public support::auto_gpu_test {
     clear_models();
     auto& costs =
         *detail::kind_of_pass<int, detail::node_of<decltype(map(next_value, x))>>.advisor.load()->costs();
-    costs.on(this_device(), "on the cores", detail::core_count()).wholes.at(size) = {size, on_cores, 3};
-    costs.on(gpu(), "resident").wholes.at(size) = {size, on_gpu, 3};
+    costs.on(this_device(), "on the cores", detail::core_count()).wholes.at(size) = {size, on_cores, 3, 1};
+    costs.on(gpu(), "resident").wholes.at(size) = {size, on_gpu, 3, 1};
     return support::activity_of([&] { step(); });
   }
 
@@ -116,7 +116,7 @@ TEST_F(automatic_passes, bring_data_back_from_a_gpu_that_is_slower) {
 
 YOKE_ON_EVERY_DEVICE(pinned_memory);
 
-TEST_P(pinned_memory, gives_the_same_results_and_on_cuda_needs_no_buffer) {
+TEST_P(pinned_memory, gives_the_same_results_and_is_pinned_for_cuda) {
   for (const std::string& words : {gpu(), cpu_and_gpu()}) {
     const on scope(words);
     for (const std::size_t skipped : {0U, 1U}) {
@@ -129,7 +129,8 @@ TEST_P(pinned_memory, gives_the_same_results_and_on_cuda_needs_no_buffer) {
       EXPECT_EQ(std::ranges::count(to, 8), to.size() - skipped);
       if (words != gpu()) continue;
       EXPECT_EQ(seen.bytes_downloaded, (to.size() - skipped) * sizeof(int));
-      EXPECT_EQ(seen.buffers_taken == 0, skipped == 0 && gpu().starts_with("cuda"));
+      EXPECT_EQ(detail::is_pinned_for(this_device(), std::as_bytes(std::span(to))),
+                gpu().starts_with("cuda"));
     }
   }
 }

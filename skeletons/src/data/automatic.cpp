@@ -2,6 +2,8 @@
 #include "data/automatic.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include <yoke/core/detail/clock.hpp>
 #include <yoke/core/detail/context.hpp>
@@ -87,23 +89,19 @@ pass_facts facts_of(const data_job& job, index_range part) {
   return facts;
 }
 
-// Before the pass. Inputs that move start afresh, and those that stay away from the rival pay towards moving.
+// Before the pass. Inputs that move to its processor start afresh, and the others pay towards moving away.
 // Returns what the results inherit, so that a loop through temporaries pays as one over the same container.
-double pay_rent(const data_job& job, const pass_facts& facts, const pass_advice& advice) {
-  double least = 1;
-  bool has_paid = false;
+double pay_rent(const data_job& job, double payment, std::optional<device> moving_to) {
+  std::optional<double> least;
   for (const operand& each : job.operands) {
-    if (facts.sides.size() == 1 || !is_input(each) || each.array->data->is_borrowed()) continue;
+    if (!is_input(each) || each.array->data->is_borrowed()) continue;
     std::atomic<double>& paid = each.array->data->habits().rent_paid;
-    if (bytes_missing_on(facts.sides[advice.side].where, each) > 0) {
-      paid = least = 0;
-    } else if (bytes_missing_on(facts.sides[advice.rival_side].where, each) > 0) {
-      paid = std::clamp(paid + advice.payment, 0.0, 1.0);
-      least = std::min<double>(least, paid);
-      has_paid = true;
-    }
+    const bool moves = moving_to && bytes_missing_on(*moving_to, each) > 0;
+    const double now = moves ? 0 : std::clamp(paid.load(std::memory_order_relaxed) + payment, 0.0, 1.0);
+    paid.store(now, std::memory_order_relaxed);
+    least = std::min(least.value_or(now), now);
   }
-  return has_paid ? least : 0;
+  return least.value_or(0);
 }
 
 void mark_results(const data_job& job, double rent_paid, pass_advisor* writer) {
@@ -141,6 +139,75 @@ double run_as_advised(const data_job& job, index_range part, device where, const
   return seconds_now() - began;
 }
 
+// Advice that a thread goes on following for a while, since asking takes as long as a short pass.
+struct standing_advice {
+  struct pass {
+    const pass_advisor* advisor = nullptr;
+    std::uint32_t times_cleared = 0;
+    std::uint64_t size = 0;
+    std::size_t threads = 0;
+    std::uint64_t borrowed = 0;  // a bit for each operand
+
+    friend bool operator==(const pass&, const pass&) = default;
+  };
+
+  pass given_for;
+  processor* where = nullptr;
+  pass_advice advice;
+  double seconds_unreported = 0;
+};
+
+standing_advice& standing_advice_for(const data_job& job, const pass_advisor& advisor) {
+  thread_local std::array<standing_advice, 31> recent;
+  standing_advice::pass now{&advisor, advisor.costs()->times_cleared, job.shape.size(),
+                            current_context().threads};
+  for (const operand& each : job.operands)
+    now.borrowed = 2 * now.borrowed + (each.array != nullptr && each.array->data->is_borrowed() ? 1 : 0);
+  standing_advice& own = recent.at((reinterpret_cast<std::uintptr_t>(job.kind) + now.size) % recent.size());
+  if (own.given_for != now) own = {now};
+  return own;
+}
+
+// Does the pass there, or after a fault on the cores.
+void follow(const data_job& job, index_range part, device where, double payment, bool may_move,
+            function_ref<void()> attempt) {
+  pass_advisor& advisor = advisor_of(job);
+  const double inherited = pay_rent(job, payment, may_move ? std::optional(where) : std::nullopt);
+  if (where.is_host()) {
+    attempt();
+  } else if (!try_on_gpu(job, where, attempt)) {
+    advisor.shun(where);
+    standing_advice_for(job, advisor).advice.repeats = 0;
+    run_on_cores(job, part);
+  }
+  mark_results(job, inherited, &advisor);
+}
+
+bool needs_no_move(device where, const data_job& job) {
+  return std::ranges::all_of(job.operands, [&](const operand& each) {
+    return !is_input(each) || each.array->data->is_borrowed() || bytes_missing_on(where, each) == 0;
+  });
+}
+
+void ask_and_run(const data_job& job, pass_advisor& advisor) {
+  // A few elements show what the cores can do. They are not fetched from a GPU just for that, at first.
+  const index_range all{0, job.shape.size()};
+  const bool may_probe =
+      advisor.seconds_spent() > tuning::seconds_before_a_probe || is_all_on(host_device(), job);
+  const index_range part = may_probe ? after_probe(job, all) : all;
+  if (part.empty()) return;
+
+  standing_advice& standing = standing_advice_for(job, advisor);
+  pass_facts facts = facts_of(job, part);
+  facts.seconds_unreported = std::exchange(standing.seconds_unreported, 0);
+  const pass_advice advice = advisor.advise(facts);
+  const auto& [where, missing, unpaid] = facts.sides[advice.side];
+  standing.where = &where.processor();
+  standing.advice = advice;
+  follow(job, part, where, advice.payment, missing > 0,
+         [&, on = where] { advisor.record(facts, advice, run_as_advised(job, part, on, advice)); });
+}
+
 }  // namespace
 
 bool try_on_gpu(const data_job& job, device gpu, function_ref<void()> attempt) {
@@ -157,32 +224,23 @@ bool try_on_gpu(const data_job& job, device gpu, function_ref<void()> attempt) {
 
 void run_automatically(const data_job& job) {
   const index_range all{0, job.shape.size()};
-  const bool is_on_host = is_all_on(host_device(), job);
-  if (const double alone = seconds_on_one_core(job, all);
-      is_on_host && alone > 0 && alone < tuning::trivial_pass) {
+  const double alone = seconds_on_one_core(job, all);
+  if (alone > 0 && alone < tuning::trivial_pass && needs_no_move(host_device(), job)) {
     mark_results(job, 0, nullptr);
     run_on_cores(job, all);
     return;
   }
 
-  // A few elements show what the cores can do. They are not fetched from a GPU just for that, at first.
   pass_advisor& advisor = advisor_of(job);
-  const bool may_probe = is_on_host || advisor.seconds_spent() > tuning::seconds_before_a_probe;
-  const index_range part = may_probe ? after_probe(job, all) : all;
-  if (part.empty()) return;
-
-  const pass_facts facts = facts_of(job, part);
-  const pass_advice advice = advisor.advise(facts);
-  const device where = facts.sides[advice.side].where;
-  const double inherited = pay_rent(job, facts, advice);
-  const auto attempt = [&] { advisor.record(facts, advice, run_as_advised(job, part, where, advice)); };
-  if (where.is_host()) {
-    attempt();
-  } else if (!try_on_gpu(job, where, attempt)) {
-    advisor.shun(where);
-    run_on_cores(job, part);
+  standing_advice& standing = standing_advice_for(job, advisor);
+  if (standing.advice.repeats == 0 || is_tracing() || !needs_no_move(device(*standing.where), job)) {
+    ask_and_run(job, advisor);
+    return;
   }
-  mark_results(job, inherited, &advisor);
+  --standing.advice.repeats;
+  standing.seconds_unreported += standing.advice.predicted;
+  const device where(*standing.where);
+  follow(job, all, where, standing.advice.payment, false, [&] { run_part(job, where, all); });
 }
 
 std::optional<device> gpu_holding_all_of(const data_job& job) {

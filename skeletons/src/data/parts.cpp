@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include <yoke/core/detail/context.hpp>
 #include <yoke/core/detail/failure.hpp>
 #include <yoke/core/error.hpp>
 
@@ -89,9 +90,7 @@ class placed_operands {
     }
     offset = -stretch.first;
     const std::span<std::byte> bytes = host_bytes(*each.array, stretch);
-    argument made = each.use == role::target ? out(bytes) : in(bytes);
-    made.is_touched_once = each.use != role::whole && job_->around.elements == 0;
-    return made;
+    return each.use == role::target ? out(bytes) : in(bytes);
   }
 
   const data_job* job_;
@@ -137,11 +136,12 @@ void run_pieces(const data_job& job, device where, index_range part) {
   std::vector<const allocation*> resident;
   resident.reserve(job.operands.size());
   std::uint64_t most = most_elements_a_launch;
+  const std::size_t a_piece = current_context().in_worker ? tuning::bytes_in_a_lane : tuning::streamed_bytes;
   for (const operand& each : job.operands) {
     resident.push_back(resident_copy(job, each, where));
     if (resident.back() != nullptr || each.use == role::scalar || each.use == role::whole) continue;
-    most = std::min(most, std::min(tuning::streamed_bytes, where.info().largest_buffer / 2) /
-                              each.array->data->element_size());
+    most =
+        std::min(most, std::min(a_piece, where.info().largest_buffer / 2) / each.array->data->element_size());
   }
   const std::uint64_t step = std::max<std::uint64_t>(most / job.grain, 1) * job.grain;
   if (job.around.wraps && step < job.shape.size()) part = after_rims(job, part);

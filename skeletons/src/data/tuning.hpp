@@ -11,6 +11,8 @@ constexpr std::size_t group_size = 256;
 constexpr std::size_t whole_map_groups = 4;  ///< Few, so that a loop over an array has many loads in flight.
 constexpr std::size_t local_bytes = 8192;    ///< For a group's partial results; a scan takes twice as much.
 constexpr std::size_t streamed_bytes = std::size_t{64} << 20;  ///< Of one operand, in one piece.
+constexpr std::size_t bytes_in_a_lane = std::size_t{16}
+                                        << 20;  ///< The same, where two lanes take turns on the bus.
 
 // Folds: enough blocks to fill a GPU or to spread a few costly elements over the cores, and few totals to
 // fetch.

@@ -27,8 +27,8 @@ std::size_t admission::max_batches() const noexcept {
   if (counts_items_) return max_items_;
   const double spread =
       mean_seconds_ > 0 ? std::min<double>(longest_seconds_ / mean_seconds_, most_batches_a_thread) : 0;
-  return threads_ *
-         std::clamp(static_cast<std::size_t>(2 * spread), fewest_batches_a_thread, most_batches_a_thread);
+  return threads_ * std::clamp(static_cast<std::size_t>(batches_a_spread_ * spread), fewest_batches_a_thread,
+                               most_batches_a_thread);
 }
 
 std::size_t admission::room() const noexcept {

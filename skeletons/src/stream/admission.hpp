@@ -22,6 +22,9 @@ class admission {
 
   [[nodiscard]] bool is_empty() const noexcept { return batches_ == 0; }
 
+  /// A GPU gets through many items while a core has one, and all of them wait behind that one.
+  void allow_for_gpus() noexcept { batches_a_spread_ = 8; }
+
  private:
   [[nodiscard]] std::size_t max_batches() const noexcept;
 
@@ -37,6 +40,7 @@ class admission {
   double mean_items_ = 0;
   double mean_seconds_ = 0;
   double longest_seconds_ = 0;
+  double batches_a_spread_ = 2;  // for each thread
 };
 
 }  // namespace yoke::detail

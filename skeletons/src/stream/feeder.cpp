@@ -17,7 +17,9 @@ feeder::feeder(flow& run, std::size_t max_in_flight)
       meter_(&run.meters().last()),
       admission_(run.team_size(), max_in_flight),
       outlet_(run.nodes()),
-      reader_(run.nodes(), tbb::flow::serial, [this](tbb::flow::continue_msg) { admit(); }) {}
+      reader_(run.nodes(), tbb::flow::serial, [this](tbb::flow::continue_msg) { admit(); }) {
+  run.add_feeder(*this);
+}
 
 void feeder::admit() {
   std::unique_lock lock(mutex_);

@@ -31,6 +31,9 @@ class feeder : immovable {
 
   [[nodiscard]] bool is_empty();
 
+  /// Call it before the run begins.
+  void allow_for_gpus() noexcept { admission_.allow_for_gpus(); }
+
  protected:
   enum class supply : std::uint8_t { batch, ask_again, none_now };
 

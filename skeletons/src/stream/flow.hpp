@@ -59,6 +59,11 @@ class flow : immovable {
   [[nodiscard]] tbb::flow::graph& nodes() noexcept { return graph_; }
   [[nodiscard]] stage_meters& meters() noexcept { return meters_; }
 
+  void add_feeder(feeder& added) { feeders_.push_back(&added); }
+
+  /// Lets the feeders that come before a `hyb_farm` have more in flight.
+  void allow_for_gpus();
+
   /// Has the team run `task`. Any thread may call it while the graph is kept waiting.
   void enqueue(std::function<void()> task);
 
@@ -101,6 +106,7 @@ class flow : immovable {
   std::exception_ptr failure_;
   std::mutex enqueuing_;
   stage_meters meters_;
+  std::vector<feeder*> feeders_;
 
   tbb::task_group_context own_group_{tbb::task_group_context::isolated};
   tbb::flow::graph graph_{own_group_};

@@ -109,6 +109,7 @@ void graph::add_asynchronous(const stage_label& label, std::function<void(parcel
   stage_meter& meter = run_->meters().add(label, 1);
   meter.is_hybrid = true;
   meter.seconds_full = std::move(seconds_full);
+  run_->allow_for_gpus();
   restore_order(*run_, *end_);
   const auto step = [run = run_, &kept = run_->keep<decltype(begin)>(std::move(begin))](batch* next,
                                                                                         gateway& exit) {

@@ -22,6 +22,7 @@ class planned_run {
         stages_(task.stages.size()) {
     for (const processor& each : task.machine)
       sites_.push_back({.load = {.is_gpu = each.is_gpu, .seats = each.is_gpu ? 2 : each.cores}});
+    if (task.stages.front().is_farm) admission_.allow_for_gpus();
     made_.items.assign(stages_.size(), std::vector<std::uint64_t>(sites_.size()));
   }
 

@@ -24,7 +24,6 @@ struct argument {
   std::span<std::byte> download;
   bool is_written_once = false;  ///< And never read, so it may go straight to the host. One a launch at most.
   std::size_t stored_whole = 0;  ///< The bytes of each such element, if one store writes it.
-  bool is_touched_once = false;  ///< So the kernel may as well reach pinned memory across the bus.
   const allocation* resident = nullptr;
   const region* container = nullptr;
   access use = access::read;  ///< Of the container.

@@ -11,6 +11,10 @@ namespace yoke::detail {
 /// and `work` is waited for before any static destructor runs, since drivers crash if torn down in mid-call.
 void in_background(std::function<void(const std::stop_token&)> work);
 
+/// Asks the system to run this thread as soon as it wakes, even if every core is busy. It is for one that
+/// mostly waits, and gets no more processor time by it. Linux grants it from 6.12 on.
+void ask_for_prompt_wakeups() noexcept;
+
 /// Sleeps, unless stopped first. Returns whether it slept to the end.
 bool sleep_unless_stopped(std::chrono::duration<double> time, const std::stop_token& stop);
 

@@ -10,15 +10,20 @@ namespace yoke::detail {
 /// to a doubling.
 class cost_curve {
  public:
+  /// The first samples pay for cold caches, sleeping threads and untouched memory, so the least of them
+  /// counts. Later ones are averaged in, and one that is far off begins the measuring again.
   struct timing {
     double units = 0;
     double seconds = 0;
     std::uint32_t samples = 0;
-    double idle = 0;  ///< The seconds spent on such work since this was last measured.
+    double sampled = 0;  ///< Their seconds, added up.
+    double idle = 0;     ///< The seconds spent on such work since the last.
 
-    /// The first sample pays for cold caches and untouched memory.
-    [[nodiscard]] bool is_settled() const noexcept { return samples >= 2; }
+    [[nodiscard]] bool is_settled() const noexcept { return samples >= 2 && sampled >= settling_seconds; }
+    [[nodiscard]] double at_size(double other) const noexcept { return seconds * other / units; }
   };
+
+  static constexpr double settling_seconds = 0.5e-3;
 
   void record(double units, double seconds);
 

@@ -25,8 +25,9 @@ class cost_model {
   explicit cost_model(const state& saved) noexcept : state_(saved) {}
   [[nodiscard]] const state& saved() const noexcept { return state_; }
 
-  /// A part that overlapped another on its device is not `exact`, and cannot show how quick a launch is.
-  void record(double units, double seconds, bool is_exact = true) noexcept;
+  /// A part that overlapped another on its device `lasted` longer than its own `seconds`, which are then only
+  /// an estimate.
+  void record(double units, double seconds, double lasted = 0) noexcept;
 
   /// Until it is, the functions below mean nothing.
   [[nodiscard]] bool is_known() const noexcept { return state_.largest != 0; }
@@ -47,6 +48,7 @@ class cost_model {
 
  private:
   state state_;
+  bool was_long_ = false;
 };
 
 /// What is remembered about one device's parts of one job.

@@ -1,7 +1,9 @@
 // All that has been learnt about one job, in this process and in earlier ones.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -37,13 +39,15 @@ struct device_costs {
   double shunned_for = 0;  ///< The seconds of the job for which a device that failed is left out. Not saved.
 };
 
-/// Hold `mutex` to use the rest.
+/// Hold `mutex` to use what follows it.
 struct job_costs : immovable {
   [[nodiscard]] device_costs& on(device where, std::string_view form, std::size_t threads = 0);
 
   std::string name;
   std::string program;
   std::string key;  ///< Empty if it is not saved.
+
+  std::atomic<std::uint32_t> times_cleared = 0;
 
   std::mutex mutex;
   std::list<device_costs> devices;

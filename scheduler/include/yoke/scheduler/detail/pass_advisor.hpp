@@ -30,6 +30,7 @@ struct pass_facts {
   double written_bytes = 0;
   std::vector<side> sides;  ///< The host, and then the GPUs.
   bool may_get_a_gpu = false;
+  double seconds_unreported = 0;  ///< Spent on repeats of the last advice.
 };
 
 struct pass_advice {
@@ -39,6 +40,9 @@ struct pass_advice {
   double predicted = 0;    ///< Without the copies of containers; 0 if it is only a guess.
   std::size_t rival_side = 0;
   double payment = 0;  ///< As `way_choice`'s.
+
+  /// It holds for so many more such passes, which need no timing, as long as their data is all there.
+  std::uint32_t repeats = 0;
 };
 
 /// Any thread may use it.
@@ -66,6 +70,7 @@ class pass_advisor : immovable {
   [[nodiscard]] way_cost cost_on_cores(const pass_facts& facts);
   [[nodiscard]] way_cost cost_on_gpu(const pass_facts& facts, std::size_t side, double on_cores);
   [[nodiscard]] way_cost cost_together(const pass_facts& facts, std::span<const way_cost> alone);
+  void let_pass(double size, double seconds);
   void look_for_gpus();
 
   std::shared_ptr<job_costs> costs_;  // whose mutex guards the rest

@@ -42,8 +42,7 @@ struct seat_id {
 struct assignment : piece {
   seat_id taker;
   double began = 0;
-  double predicted = 0;     ///< Its time, or 0 if there is no model yet.
-  bool was_queued = false;  ///< Behind another on its GPU.
+  double predicted = 0;  ///< Its time, or 0 if there is no model yet.
 };
 
 /// Every `now` is in seconds, on any clock that never goes back and that all who share a site use.
@@ -72,7 +71,7 @@ class planner : immovable {
 
   struct outcome {
     bool succeeded = true;    ///< Only then is it learnt from.
-    double core_seconds = 0;  ///< That a GPU's part kept the host busy.
+    double core_seconds = 0;  ///< For which a GPU's part needed a core.
   };
 
   /// Frees the seat. Returns the part's time, without what it waited behind another on its GPU.
@@ -111,7 +110,7 @@ class planner : immovable {
   [[nodiscard]] std::size_t room_on(std::size_t station, bool defers, double now) const;
   [[nodiscard]] double predict(std::size_t station, const piece& work) const;
   [[nodiscard]] std::optional<piece> next_piece(std::size_t station, bool defers, double now);
-  void learn(const assignment& part, double seconds, double core_seconds);
+  void learn(const assignment& part, double seconds, double core_seconds, double now);
 
   std::vector<station_load> loads_;
   std::vector<station_queue> queues_;

@@ -35,11 +35,11 @@ struct station_load {
   double last_finished = 0;  ///< In time spent.
 
   /// What its model has learnt from in this run, without the latency.
-  std::size_t parts_done = 0;
+  double calls_done = 0;
   double units_done = 0;
   double seconds_done = 0;
 
-  [[nodiscard]] bool is_confirmed() const noexcept { return parts_done != 0; }
+  [[nodiscard]] bool is_confirmed() const noexcept { return calls_done > 0; }
 };
 
 /// The items that wait, and the time.
