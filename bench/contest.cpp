@@ -18,7 +18,9 @@
 namespace yoke::bench {
 namespace {
 
-constexpr std::size_t fewest_calls = 15;
+constexpr std::size_t usual_calls = 15;
+constexpr std::size_t fewest_calls = 3;
+constexpr double most_seconds = 3;
 constexpr double least_seconds = 0.05;
 constexpr std::chrono::milliseconds until_idle_threads_sleep(30);
 
@@ -28,7 +30,8 @@ double median_seconds_of(const std::function<void()>& call) {
   std::this_thread::sleep_for(until_idle_threads_sleep);
   call();
   std::vector<double> times;
-  for (double spent = 0; times.size() < fewest_calls || spent < least_seconds;)
+  for (double spent = 0;
+       times.size() < (spent < most_seconds ? usual_calls : fewest_calls) || spent < least_seconds;)
     spent += times.emplace_back(seconds_of(call));
   std::ranges::sort(times);
   return times[times.size() / 2];

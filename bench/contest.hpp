@@ -23,7 +23,7 @@ struct contender {
 /// Registers `task/name` for each contender.
 void add_contest(const std::string& task, const std::vector<contender>& contenders, double tolerance = 1e-4);
 
-/// Of at least 15 calls, or of as many as fit in 0.05 s, after one that is not counted.
+/// Of 15 calls, after one that is not counted; of more if they take under 0.05 s, and of fewer if over 3 s.
 [[nodiscard]] double median_seconds_of(const std::function<void()>& call);
 
 /// The name of the back end's first GPU; empty if it has none.

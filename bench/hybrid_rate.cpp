@@ -62,7 +62,7 @@ std::uint32_t total_on_gpu(index_range part) {
   return std::reduce(totals.begin(), totals.end());
 }
 
-constexpr std::uint64_t indices_in_all = 1 << 18;
+constexpr std::uint64_t indices_in_all = 1 << 20;
 
 trial with_total(const std::function<std::uint32_t()>& work) {
   const auto total = std::make_shared<std::uint32_t>();
@@ -78,7 +78,7 @@ trial as_cluster() {
 }
 
 trial as_farm() {
-  constexpr std::uint64_t an_item = 128;
+  constexpr std::uint64_t an_item = 256;
   return with_total([] {
     const auto item = [](std::uint64_t i) { return index_range{i * an_item, (i + 1) * an_item}; };
     const auto totals =

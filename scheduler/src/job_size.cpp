@@ -19,13 +19,19 @@ double checked_weight(double weight) {
 
 }  // namespace
 
+job_size job_size::calls(std::uint64_t items) noexcept {
+  job_size made(items);
+  made.has_calls_ = true;
+  return made;
+}
+
 job_size job_size::weighed(const std::vector<double>& weights) {
   std::vector<double> sums{0};
   sums.reserve(weights.size() + 1);
   // Each sum exceeds the one before, however light the item.
   for (const double each : weights)
     sums.push_back(std::max(sums.back() + checked_weight(each), std::nextafter(sums.back(), INFINITY)));
-  job_size made(weights.size());
+  job_size made = calls(weights.size());
   made.sums_ = std::make_shared<const std::vector<double>>(std::move(sums));
   return made;
 }

@@ -27,6 +27,7 @@ constexpr double shunning = 1;
 
 constexpr double hoped_speed_up = 10;     // of a GPU against all cores
 constexpr double slowness_of_a_lane = 4;  // which copies alone, while the cores use the memory
+constexpr std::uint32_t passes_to_learn_sharing = 4;
 constexpr double gain_worth_sharing = 0.9;
 constexpr double weight_of_a_reading = 0.25;
 constexpr double search_backoff = 4;
@@ -105,7 +106,8 @@ way_cost pass_advisor::cost_together(const pass_facts& facts, std::span<const wa
   }
   const cost_curve::timing& own = curve_of(facts, alone.size()).at(facts.size);
   const double hoped = is_any_unknown ? way.run / 2 : cost_of_sharing + 1 / rate;
-  if (own.is_settled()) return {own.at_size(facts.size), way.move, way.unpaid, own.idle};
+  if (own.samples >= passes_to_learn_sharing)
+    return {own.at_size(facts.size), way.move, way.unpaid, own.idle};
   return {hoped < gain_worth_sharing * best_alone ? hoped : ruled_out, way.move, way.unpaid};
 }
 

@@ -97,6 +97,7 @@ situation planner::situation_at(double now) const {
   return {.items = backlog_,
           .units = std::max(backlog_units_, oldest.units()),  // the sum gathers rounding errors
           .first_units = oldest.whole.units_of({oldest.range.first, oldest.range.first + 1}),
+          .has_calls = oldest.whole.has_calls(),
           .is_weighed = oldest.whole.is_weighed(),
           .worst_miss = worst_miss_,
           .now = now,

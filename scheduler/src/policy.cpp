@@ -44,6 +44,17 @@ class outlook {
                            : own.costs.model.predict(at_->first_units);
   }
 
+  [[nodiscard]] bool knows_rate(const station_load& own) const {
+    return at_->has_calls ? own.costs.model.is_known() : own.costs.model.knows_rate();
+  }
+
+  // What each further part costs.
+  [[nodiscard]] double launch(const station_load& own) const {
+    if (at_->has_calls) return cost_of_dealing;
+    return own.site->is_gpu ? own.costs.model.quickest()
+                            : std::max(own.costs.model.latency(), cost_of_dealing);
+  }
+
   [[nodiscard]] double wait(const station_load& own) const { return own.site->wait(at_->now); }
 
   // Items a second, less those that the cores lose by feeding it. Not positive if it is unknown or useless.
@@ -51,7 +62,7 @@ class outlook {
     if (own.is_retired || !own.costs.model.is_known()) return 0;
     if (!own.site->is_gpu) return static_cast<double>(own.seats) * rate_of_one(own);
     const auto cores = std::ranges::find_if(stations_, [](const station_load& s) { return !s.site->is_gpu; });
-    if (cores == stations_.end() || !cores->costs.model.is_known() || !own.costs.model.knows_rate())
+    if (cores == stations_.end() || !cores->costs.model.is_known() || !knows_rate(own))
       return rate_of_one(own);
     const auto spare = static_cast<double>(cores->site->seats + cores->site->spare_cores - cores->seats);
     return rate_of_one(own) - std::max(0.0, own.costs.feeding - spare) * rate_of_one(*cores);
@@ -65,7 +76,7 @@ class outlook {
 
   // One whose rate is not known yet may well be the fastest.
   [[nodiscard]] double share_of(const station_load& own) const {
-    if (own.site->is_gpu && !own.costs.model.knows_rate()) return 1;
+    if (own.site->is_gpu && !knows_rate(own)) return 1;
     return rate(own) > 0 ? rate(own) / (rate(own) + rate_of_others(own)) : 0;
   }
 
@@ -115,8 +126,8 @@ class outlook {
   }
 
   [[nodiscard]] bool all_are_sure() const {
-    return std::ranges::all_of(stations_, [](const station_load& each) {
-      return each.is_retired || !each.site->is_gpu || each.costs.model.knows_rate();
+    return std::ranges::all_of(stations_, [&](const station_load& each) {
+      return each.is_retired || !each.site->is_gpu || knows_rate(each);
     });
   }
 
@@ -134,8 +145,7 @@ class outlook {
 // A GPU that does little of the work risks as much and has less to gain, so its parts are shorter.
 double part_duration(const outlook& view, const station_load& own, double spent) {
   const bool is_gpu = own.site->is_gpu;
-  const double launch =
-      is_gpu ? own.costs.model.quickest() : std::max(own.costs.model.latency(), cost_of_dealing);
+  const double launch = view.launch(own);
   const double left = view.time_to_drain(nullptr) - (is_gpu ? view.wait(own) : 0);
   const double stake = is_gpu ? std::max(std::sqrt(view.share_of(own)), least_stake) : 1;
   const double usual =
@@ -177,7 +187,7 @@ allowance next_part(std::span<const station_load> stations, std::size_t self, co
   }
   // A cheap stretch of an irregular job may end at any moment, so it does not make parts much larger.
   double units = (is_gpu ? gpu_growth : core_growth) * own.costs.model.largest_part();
-  if (own.seconds_done > 0 && own.costs.model.knows_rate())
+  if (own.seconds_done > 0 && view.knows_rate(own))
     units = std::min(units, cheaper_than_usual * seconds * own.units_done / own.seconds_done);
   return {at.items - reserved, seconds, units};
 }
@@ -186,8 +196,7 @@ double advantage_of(std::span<const station_load> stations, std::size_t self, co
   const outlook view(stations, at);
   const station_load& own = stations[self];
   const bool is_untried = !own.is_confirmed() && view.claim_of(own) != claim::none;
-  if (is_untried ||
-      (own.site->is_gpu && !own.costs.model.knows_rate() && own.calls_done < parts_to_find_a_rate))
+  if (is_untried || (own.site->is_gpu && !view.knows_rate(own) && own.calls_done < parts_to_find_a_rate))
     return never;
   const double others = view.rate_of_others(own);
   return others > 0 ? view.rate(own) / others : never;

@@ -1,4 +1,5 @@
 // A CUDA stream.
+#include <atomic>
 #include <chrono>
 
 #include <yoke/core/detail/context.hpp>
@@ -8,10 +9,15 @@
 namespace yoke::detail::cuda {
 namespace {
 
-// Waking from sleep can take over 100 µs. A hybrid worker sleeps early all the same, since its core has other
-// work and the GPU another lane; any other thread spins until that delay no longer matters.
-std::chrono::microseconds spin_time() {
-  return std::chrono::microseconds(current_context().in_worker ? 100 : 10'000);
+using std::chrono::microseconds;
+
+// Waking from sleep takes over 100 µs, and milliseconds when every core is busy. So a thread spins until that
+// delay no longer matters. A hybrid worker does so only if its waits are short, since its core has other work
+// and the GPU another lane.
+microseconds spin_time(std::chrono::steady_clock::duration last_wait) {
+  constexpr microseconds short_wait(2000);
+  if (!current_context().in_worker) return microseconds(10'000);
+  return last_wait < short_wait ? short_wait : microseconds(50);
 }
 
 class stream final : public queue {
@@ -86,7 +92,8 @@ class stream final : public queue {
 
   void wait() override {
     const device_scope scope(device_);
-    const auto sleep_at = std::chrono::steady_clock::now() + spin_time();
+    const auto began = std::chrono::steady_clock::now();
+    const auto sleep_at = began + spin_time(last_wait_);
     cudaError_t status = cudaErrorNotReady;
     while (status == cudaErrorNotReady && std::chrono::steady_clock::now() < sleep_at) {
       status = cudaStreamQuery(stream_.get());
@@ -95,6 +102,9 @@ class stream final : public queue {
       check(cudaEventRecord(drained_.get(), stream_.get()), device_, "waiting");
       status = cudaEventSynchronize(drained_.get());
     }
+    // A lane also waits when there is nothing left to wait for, which says nothing about its kernels.
+    if (const auto waited = std::chrono::steady_clock::now() - began; waited > microseconds(40))
+      last_wait_ = waited;
     check(status, device_, "running its commands");
   }
 
@@ -104,6 +114,7 @@ class stream final : public queue {
 
  private:
   int device_;
+  std::atomic<std::chrono::steady_clock::duration> last_wait_{};
   owned<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
   owned<cudaEvent_t> drained_{nullptr, cudaEventDestroy};
   owned<void*> pinned_{nullptr, cudaFreeHost};

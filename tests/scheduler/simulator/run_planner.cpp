@@ -86,7 +86,8 @@ class planned_run {
            ++number) {
         batch& next = batches_.at(number);
         next.left = job.is_farm ? next.items.size() : job.size;
-        plan.share({number, next.left, {0, next.left}}, machine_.now());
+        plan.share({number, job.is_farm ? detail::job_size::calls(next.left) : next.left, {0, next.left}},
+                   machine_.now());
       }
     }
   }

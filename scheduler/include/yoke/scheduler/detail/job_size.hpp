@@ -16,7 +16,10 @@ class job_size {
   job_size(std::uint64_t items, double each = 1) noexcept  // NOLINT(google-explicit-constructor)
       : items_(items), each_(each) {}
 
-  /// Each item is a call of its own. A weight of 0 counts as 1. Throws `argument_error` for one that is
+  /// Each item is a call of its own, so larger parts save no launch.
+  [[nodiscard]] static job_size calls(std::uint64_t items) noexcept;
+
+  /// The same, with sizes. A weight of 0 counts as 1. Throws `argument_error` for one that is
   /// negative or not finite.
   [[nodiscard]] static job_size weighed(const std::vector<double>& weights);
 
@@ -24,6 +27,7 @@ class job_size {
   [[nodiscard]] static job_size spread(std::uint64_t items, double weight);
 
   [[nodiscard]] std::uint64_t items() const noexcept { return items_; }
+  [[nodiscard]] bool has_calls() const noexcept { return has_calls_; }
   [[nodiscard]] bool is_weighed() const noexcept { return sums_ != nullptr; }
 
   [[nodiscard]] double units_of(index_range own) const noexcept {
@@ -33,6 +37,7 @@ class job_size {
  private:
   std::uint64_t items_;
   double each_;
+  bool has_calls_ = false;
   std::shared_ptr<const std::vector<double>> sums_;  // of the weights before each item
 };
 

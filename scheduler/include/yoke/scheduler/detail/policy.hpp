@@ -47,6 +47,7 @@ struct situation {
   std::uint64_t items = 0;
   double units = 0;
   double first_units = 0;  ///< Of the oldest item.
+  bool has_calls = false;  ///< As `job_size` says, like the next.
   bool is_weighed = false;
   double worst_miss = 1;  ///< Of late, the most that a part has taken against its prediction.
   double now = 0;

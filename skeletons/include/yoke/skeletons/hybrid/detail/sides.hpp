@@ -110,7 +110,7 @@ class running_sides : public crew {
       for (const Part& each : parts) weights.push_back(sides_.weigh(each));
       return job_size::weighed(weights);
     } else {
-      return parts.size();
+      return job_size::calls(parts.size());
     }
   }
 

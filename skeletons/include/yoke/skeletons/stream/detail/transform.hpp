@@ -1,7 +1,9 @@
 // A batch through a worker that gives at most one result an item.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -16,13 +18,26 @@ template <class Result>
 struct harvest {
   template <class In, class Worker>
   void reap(Worker& worker, const parcel& batch, index_range own) {
+    if constexpr (std::is_arithmetic_v<Result> && !std::same_as<Result, bool>) {
+      // Numbers may take only nanoseconds each, and then a `push_back` shows.
+      results.resize(results.size() + own.size());
+      auto next = results.end() - static_cast<std::ptrdiff_t>(own.size());
+      push_each<In>(worker, batch, own, [&](Result value) { *next++ = value; });
+      results.erase(next, results.end());
+    } else {
+      push_each<In>(worker, batch, own, [&](Result&& value) { results.push_back(std::move(value)); });
+    }
+  }
+
+  template <class In, class Worker, class Take>
+  void push_each(Worker& worker, const parcel& batch, index_range own, const Take& take) {
     const std::stop_token& stop = current_context().stop;
     const auto items = batch.items_as<In>().begin();
     for (const std::size_t i : own) {
       throw_if_stopped(stop);
       bool is_dropped = true;
       const auto keep = [&](Result&& value) {
-        results.push_back(std::move(value));
+        take(std::move(value));
         is_dropped = false;
       };
       worker.push(static_cast<In>(std::move(items[static_cast<std::ptrdiff_t>(i)])),
