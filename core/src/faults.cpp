@@ -66,9 +66,15 @@ class faulty_queue final : public queue {
     commands_->launch(kernel, shape, arguments);
   }
 
+  // The results of commands that were not waited for already count as written, so none may be read now.
   void wait() override {
-    commands_->wait();
-    refuse_if_lost(*owner_);
+    try {
+      commands_->wait();
+    } catch (const device_error& failure) {
+      if (!owner_->is_lost()) owner_->set_lost(true);
+      throw device_lost(failure.what());
+    }
+    before_call(*owner_, testing::call::wait);
   }
 
  private:
@@ -84,11 +90,12 @@ void before_call(processor& called, testing::call kind) {
   auto& state = immortal<fault_state>();
   const std::scoped_lock lock(state.mutex);
   const auto& [at, number, loses_device] = state.planned;
-  if ((at != kind && at != testing::call::any) || ++state.calls != number) return;
+  if ((at != kind && (at != testing::call::any || kind == testing::call::wait)) || ++state.calls != number)
+    return;
 
   // Each has a message of its own, since a warning is given only once for one message.
   const std::string message = fmt::format("{}: injected fault {}", called.info().name, ++state.faults_so_far);
-  if (loses_device) {
+  if (loses_device || kind == testing::call::wait) {
     called.set_lost(true);
     state.lost.push_back(&called);
     throw device_lost(message);

@@ -1,6 +1,5 @@
 // Fitting a cost model's line.
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include <yoke/profiler/detail/cost_model.hpp>
@@ -54,8 +53,7 @@ double cost_model::latency() const noexcept {
 }
 
 double cost_model::hope(double units) const noexcept {
-  const double trusted = extrapolation * state_.largest;
-  return units <= trusted ? predict(units) : predict(trusted) * std::sqrt(units / trusted);
+  return predict(units <= extrapolation * state_.largest ? units : state_.largest);
 }
 
 }  // namespace yoke::detail

@@ -77,6 +77,21 @@ device_costs& job_costs::on(device where, std::string_view form, std::size_t thr
   return devices.emplace_back(device_costs{where.name(), where.description(), std::string(form), threads});
 }
 
+void job_costs::count_work(double seconds) noexcept {
+  unsaved_seconds += seconds;
+  for (device_costs& each : devices) each.shunned_for = std::max(0.0, each.shunned_for - seconds);
+}
+
+void shun(job_costs& costs, device gpu) {
+  const std::scoped_lock lock(costs.mutex);
+  costs.on(gpu, form_of_parts).shunned_for = 1;
+}
+
+bool is_shunned(job_costs& costs, device gpu) {
+  const std::scoped_lock lock(costs.mutex);
+  return costs.on(gpu, form_of_parts).shunned_for > 0;
+}
+
 std::shared_ptr<job_costs> costs_of(const job_identity& job) {
   static const saver_at_exit saver;
   auto& jobs = immortal<known_jobs>();

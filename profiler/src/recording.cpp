@@ -1,5 +1,6 @@
 // Passing events to the recordings that live, and the one that the environment asks for.
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
 #include <mutex>
 #include <optional>
@@ -48,6 +49,12 @@ void write_file(const std::string& name, const std::string& text) {
     throw error(fmt::format("recording: cannot write {}: {}", name, std::generic_category().message(errno)));
 }
 
+// The program may be in another folder when it ends.
+std::optional<std::string> file_named_by(const char* variable) {
+  const std::optional<std::string> name = environment(variable);
+  return name ? std::optional(std::filesystem::absolute(*name).string()) : std::nullopt;
+}
+
 class recording_of_process : immovable {
  public:
   recording_of_process() {
@@ -69,8 +76,8 @@ class recording_of_process : immovable {
     }
   }
 
-  std::optional<std::string> trace_ = environment("YOKE_TRACE");
-  std::optional<std::string> report_ = environment("YOKE_REPORT");
+  std::optional<std::string> trace_ = file_named_by("YOKE_TRACE");
+  std::optional<std::string> report_ = file_named_by("YOKE_REPORT");
   std::optional<recording> whole_;
 };
 

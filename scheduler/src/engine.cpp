@@ -3,8 +3,6 @@
 
 #include <utility>
 
-#include <sys/resource.h>
-
 #include <yoke/core/detail/background.hpp>
 #include <yoke/core/detail/failure.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
@@ -16,21 +14,12 @@
 #include <yoke/scheduler/detail/gpu_start.hpp>
 #include <yoke/scheduler/divide.hpp>
 
+#include "core_demand.hpp"
+
 namespace yoke::detail {
 namespace {
 
-// A thread that wakes when every core is busy may wait for milliseconds, while its GPU stands idle. So a lane
-// needs a core for that long after each sleep, as well as while it runs.
-double seconds_this_thread_has_needed() {
-  constexpr double after_a_sleep = 1e-3;
-  rusage used{};
-  getrusage(RUSAGE_THREAD, &used);
-  const auto seconds_in = [](timeval time) {
-    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
-  };
-  return seconds_in(used.ru_utime) + seconds_in(used.ru_stime) +
-         static_cast<double>(used.ru_nvcsw) * after_a_sleep;
-}
+constexpr double seconds_between_rememberings = 1;
 
 }  // namespace
 
@@ -147,7 +136,6 @@ engine::part_outcome engine::perform(const assignment& part, const job& work, st
   seat& own = home.seats[part.taker.seat];
   own.job_has_failed = work.has_failed.get();
   own.progress = {};
-  const double used_before = own.is_gpu ? seconds_this_thread_has_needed() : 0;
   try {
     if (run_.stop.stop_requested()) throw cancelled();
     const context_scope scope(home.place);
@@ -165,7 +153,14 @@ engine::part_outcome engine::perform(const assignment& part, const job& work, st
     const bool may_retry = home.place.hands_back_faults && !own.progress.is_spoilt;
     return {std::current_exception(), may_retry && is_device_fault(std::current_exception())};
   }
-  return {.core_seconds = own.is_gpu ? seconds_this_thread_has_needed() - used_before : 0};
+  return {};
+}
+
+engine::part_outcome engine::perform_on_lane(const assignment& part, const job& work, station& home) {
+  const core_demand demand;
+  part_outcome outcome = perform(part, work, home);
+  outcome.core_seconds = demand.seconds();
+  return outcome;
 }
 
 // Returns the items that were done before the fault.
@@ -173,6 +168,7 @@ std::uint64_t engine::hand_back(const assignment& part, const std::exception_ptr
   const device gpu = stations_[part.taker.station].where();
   const std::uint64_t done = stations_[part.taker.station].seats[part.taker.seat].progress.done;
   if (!planner_.is_retired(part.taker.station)) report_gpu_failure(gpu, failure);
+  shun(*rules_.costs, gpu);
   if (core_stations() == 0) add_station(run_.devices.front(), learns() ? run_.threads : 1);
   planner_.share({part.job, part.whole, {part.range.first + done, part.range.last}}, now);
   for (std::size_t index = 0; index < stations_.size(); ++index) {
@@ -187,7 +183,8 @@ void engine::execute(const assignment& part, lock_type& lock) {
   station& home = stations_[part.taker.station];
   wake_workers();
   lock.unlock();
-  part_outcome outcome = perform(part, work, home);
+  part_outcome outcome =
+      home.where().is_host() ? perform(part, work, home) : perform_on_lane(part, work, home);
   lock.lock();
 
   const double now = seconds_now();
@@ -212,7 +209,10 @@ void engine::complete(std::uint64_t number, double now, lock_type& lock) {
   const double spent = planner_.progress(now).seconds;
   count_finished_work(spent - std::exchange(seconds_counted_, spent));
   job ended = std::move(jobs_.extract(number).mapped());
+  const bool is_time_to_remember = spent > seconds_remembered_ + seconds_between_rememberings;
+  if (is_time_to_remember) remember();
   lock.unlock();
+  if (is_time_to_remember) save_if_due(*rules_.costs);
   ended.body = nullptr;
   std::exchange(ended.done, nullptr)(std::exchange(ended.failure, nullptr), ended.seconds);
   lock.lock();

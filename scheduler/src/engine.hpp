@@ -91,6 +91,7 @@ class engine : public std::enable_shared_from_this<engine> {
   bool serve_one_core_part(lock_type& lock, double now, bool defers);
   void execute(const assignment& part, lock_type& lock);
   part_outcome perform(const assignment& part, const job& work, station& home);
+  part_outcome perform_on_lane(const assignment& part, const job& work, station& home);
   std::uint64_t hand_back(const assignment& part, const std::exception_ptr& failure, double now);
   void complete(std::uint64_t number, double now, lock_type& lock);
 
@@ -110,6 +111,7 @@ class engine : public std::enable_shared_from_this<engine> {
   std::uint64_t next_in_turn_ = 0;
   std::size_t cores_on_their_way_ = 0;
   double seconds_counted_ = 0;
+  double seconds_remembered_ = 0;
   bool closed_ = false;
   std::condition_variable callers_;
   std::condition_variable_any scout_;

@@ -42,6 +42,7 @@ bool engine::add_gpu(device gpu) {
       run_.automatic && rules_.workers && stations_.size() - core_stations() == rules_.workers->gpu;
   if (closed_ || is_full) return false;
   if (learns() && std::ranges::count(stations_, gpu, &station::where) != 0) return true;
+  if (run_.automatic && learns() && core_stations() != 0 && is_shunned(*rules_.costs, gpu)) return true;
   const std::size_t index = add_station(gpu, lanes_a_gpu);
   for (std::size_t lane = 0; lane < lanes_a_gpu; ++lane)
     stations_[index].lanes.emplace_back([this, index, lane] { serve_as_lane({index, lane}); });
@@ -72,7 +73,8 @@ void engine::remember() {
   const std::scoped_lock lock(rules_.costs->mutex);
   for (std::size_t index = 0; index < stations_.size(); ++index)
     rules_.costs->on(stations_[index].where(), form_of_parts).parts = planner_.learnt_of(index, now);
-  rules_.costs->unsaved_seconds += planner_.progress(now).seconds;
+  const double spent = planner_.progress(now).seconds;
+  rules_.costs->count_work(spent - std::exchange(seconds_remembered_, spent));
 }
 
 void engine::close() {

@@ -14,7 +14,7 @@ namespace {
 double checked_weight(double weight) {
   if (!std::isfinite(weight) || weight < 0)
     throw argument_error(fmt::format("weight: an item weighs a finite amount, 0 or more, not {}", weight));
-  return weight == 0 ? 1 : weight;
+  return weight == 0 ? 1 : std::clamp(weight, 1e-30, 1e30);
 }
 
 }  // namespace

@@ -23,11 +23,11 @@ constexpr double between_timings = 5e-3;      // of a GPU, each of which waits f
 constexpr double between_decisions = 0.5e-3;  // each of which takes a few microseconds
 constexpr double quickest_pass = 1e-6;
 constexpr double worth_a_compilation = 0.01;
-constexpr double shunning = 1;
 
 constexpr double hoped_speed_up = 10;     // of a GPU against all cores
 constexpr double slowness_of_a_lane = 4;  // which copies alone, while the cores use the memory
 constexpr std::uint32_t passes_to_learn_sharing = 4;
+constexpr double hope_for_the_cores = 0.6;  // since one of them may have been timed at a bad moment
 constexpr double gain_worth_sharing = 0.9;
 constexpr double weight_of_a_reading = 0.25;
 constexpr double search_backoff = 4;
@@ -56,7 +56,7 @@ way_cost pass_advisor::cost_on_cores(const pass_facts& facts) {
   cost_curve& curve = curve_of(facts, 0);
   const cost_curve::timing& own = curve.at(facts.size);
   const double all_at_once = facts.seconds_on_one_core / static_cast<double>(facts.threads);
-  way_cost way{.run = all_at_once > 0 ? all_at_once : ruled_out, .idle = own.idle};
+  way_cost way{.run = all_at_once > 0 ? hope_for_the_cores * all_at_once : ruled_out, .idle = own.idle};
   if (own.samples != 0) way.run = estimate(curve, facts.size, way.run);
   return facts.sides.size() == 1 ? way
                                  : with_move(way, facts.sides[0], facts.sides[1].where, direction::download);
@@ -73,11 +73,12 @@ way_cost pass_advisor::cost_on_gpu(const pass_facts& facts, std::size_t side, do
   if (is_long && known.parts.model.knows_rate()) {
     const double copies =
         seconds_to_copy(own.where, direction::upload, facts.read_bytes + facts.written_bytes);
-    guess = std::max(guess,
-                     known.parts.model.hope(facts.size) / slowness_of_a_lane - slowness_of_a_lane * copies);
+    guess = std::max(
+        guess, known.parts.model.predict(facts.size) / slowness_of_a_lane - slowness_of_a_lane * copies);
   } else if (is_long && !known.parts.model.is_known() && facts.sides[0].missing == 0) {
     guess = ruled_out;
   }
+  guess = std::max(guess, seconds_to_copy(own.where, direction::upload, facts.streamed_bytes) / 2);
   cost_curve& curve = curve_of(facts, side);
   const double run = std::max(estimate(curve, facts.size, guess + quickest_launch), quickest_launch);
   const double results =
@@ -87,7 +88,7 @@ way_cost pass_advisor::cost_on_gpu(const pass_facts& facts, std::size_t side, do
 }
 
 way_cost pass_advisor::cost_together(const pass_facts& facts, std::span<const way_cost> alone) {
-  way_cost way = alone.front();
+  const way_cost& way = alone.front();
   if (way.run < cost_of_sharing || std::isinf(way.run)) return {.run = ruled_out};
   if (alone.size() == 1) return {.run = facts.may_get_a_gpu && way.run > long_pass ? 0 : ruled_out};
 
@@ -141,11 +142,8 @@ pass_advice pass_advisor::advise(const pass_facts& facts) {
 
 void pass_advisor::let_pass(double size, double seconds) {
   if (seconds == 0) return;
-  for (device_costs& each : costs_->devices) {
-    if (each.shunned_for > 0) each.shunned_for -= seconds;
-    each.wholes.let_pass(size, seconds);
-  }
-  costs_->unsaved_seconds += seconds;
+  for (device_costs& each : costs_->devices) each.wholes.let_pass(size, seconds);
+  costs_->count_work(seconds);
   spent_ = spent_ + seconds;
   count_finished_work(seconds);
 }
@@ -175,11 +173,6 @@ void pass_advisor::look_for_gpus() {
   in_background([code = code_](const std::stop_token& stop) {
     start_gpus({&code, 1}, stop, [](device) { return true; });
   });
-}
-
-void pass_advisor::shun(device gpu) {
-  const std::scoped_lock lock(costs_->mutex);
-  costs_->on(gpu, form_of_parts).shunned_for = std::max(shunning, spent_.load());
 }
 
 }  // namespace yoke::detail

@@ -107,8 +107,9 @@ situation planner::situation_at(double now) const {
 double planner::predict(std::size_t station, const piece& work) const {
   const cost_model& model = loads_[station].costs.model;
   if (!model.is_known()) return 0;
-  const double calls = work.whole.is_weighed() ? static_cast<double>(work.range.size()) : 1;
-  return calls * model.predict(work.units() / calls);
+  if (!work.whole.is_weighed()) return model.predict(work.units());
+  const auto calls = static_cast<double>(work.range.size());
+  return calls * model.hope(work.units() / calls);
 }
 
 std::uint64_t planner::shared_part_size(std::size_t station, double now) const {
@@ -154,13 +155,17 @@ std::size_t planner::room_on(std::size_t station, bool defers, double now) const
   return defers && std::ranges::any_of(where.stations, is_better_served) ? 0 : usable - busy;
 }
 
-std::optional<piece> planner::next_piece(std::size_t station, bool defers, double now) {
+std::optional<piece> planner::next_piece(seat_id free_seat, bool defers, double now) {
+  const std::size_t station = free_seat.station;
   if (std::deque<piece>& pinned = queues_[station].pinned; !pinned.empty()) {
     piece taken = std::move(pinned.front());
     pinned.pop_front();
     waiting_.end(now);
     return taken;
   }
+  // A GPU is timed on the lane that is warm.
+  if (loads_[station].site->is_gpu && !loads_[station].is_confirmed() && free_seat.seat != 0)
+    return std::nullopt;
   const std::uint64_t size = room_on(station, defers, now) == 0 ? 0 : shared_part_size(station, now);
   if (size == 0) return std::nullopt;
   piece& oldest = shared_.front();
@@ -178,7 +183,7 @@ std::optional<piece> planner::next_piece(std::size_t station, bool defers, doubl
 }
 
 std::optional<assignment> planner::take(seat_id free_seat, double now, bool defers) {
-  std::optional<piece> taken = next_piece(free_seat.station, defers, now);
+  std::optional<piece> taken = next_piece(free_seat, defers, now);
   if (!taken) return std::nullopt;
 
   station_queue& queue = queues_[free_seat.station];
@@ -196,8 +201,8 @@ void planner::learn(const assignment& part, double seconds, double core_seconds,
   station_load& load = loads_[part.taker.station];
   const double calls = part.whole.is_weighed() ? static_cast<double>(part.range.size()) : 1;
   const double weight = load.costs.model.is_known() ? weight_of_a_feeding : 1;
-  const double feeding = std::min(core_seconds / std::max(seconds, 1e-9), static_cast<double>(load.seats));
-  load.costs.feeding += weight * (feeding - load.costs.feeding);
+  const double feeding = std::lerp(load.costs.feeding, core_seconds / std::max(seconds, 1e-9), weight);
+  load.costs.feeding = std::min(feeding, static_cast<double>(load.seats));
   if (part.predicted > 0) {
     worst_miss_ = std::max(std::lerp(worst_miss_, 1.0, fading_of_a_miss),
                            std::min(seconds / part.predicted, most_miss));
@@ -229,7 +234,7 @@ double planner::finish(const assignment& part, outcome how, double now) {
   if (how.succeeded && (seat.is_warm || seconds < warm_enough * part.predicted)) {
     learn(part, seconds, how.core_seconds, now);
   } else if (how.succeeded) {
-    queues_[part.taker.station].cold_part = {part.units(), seconds};
+    load.cold_part = {part.units(), seconds};
   }
   load.busy -= 1;
   load.costs.idle = 0;
@@ -268,7 +273,7 @@ part_costs planner::learnt_of(std::size_t station, double now) const {
   }
 
   // One that was too slow for a second part is not tried afresh in every run.
-  const cost_model::point& cold = queues_[station].cold_part;
+  const cost_model::point& cold = load.cold_part;
   if (!costs.model.is_known() && cold.units > 0) costs.model.record(cold.units, cold.seconds);
   return costs;
 }

@@ -120,8 +120,13 @@ class outlook {
 
   [[nodiscard]] claim claim_of(const station_load& own) const {
     if (own.is_retired || own.busy != 0) return claim::none;
-    if (own.is_owed_a_part || !own.costs.model.is_known())
-      return own.is_owed_a_part ? claim::owed : claim::needs_measuring;
+    if (own.is_owed_a_part) return claim::owed;
+    if (!own.costs.model.is_known()) {
+      // A first part may have been slow for good, so the second waits for as long, unless the rest takes
+      // longer.
+      const double cold = own.cold_part.seconds;
+      return idle(own) >= cold || time_to_drain(&own) >= cold ? claim::needs_measuring : claim::none;
+    }
     return idle(own) > own.costs.patience * first_item(own) ? claim::needs_measuring : claim::none;
   }
 
@@ -177,7 +182,7 @@ allowance next_part(std::span<const station_load> stations, std::size_t self, co
   const auto reserved = static_cast<std::uint64_t>(std::ranges::count_if(
       stations, [&](const station_load& other) { return view.claim_of(other) > own_claim; }));
   if (at.items <= reserved) return {};
-  if (!own.costs.model.is_known()) return {.items = 1};
+  if (!own.costs.model.is_known()) return {.items = is_gpu && own_claim == claim::none ? 0U : 1U};
   if (view.others_finish_first(own)) return {.items = own_claim == claim::none ? 0U : 1U};
 
   double seconds = part_duration(view, own, at.spent);

@@ -110,6 +110,10 @@ TEST(planner, gives_every_named_device_a_part_however_slow) {
   EXPECT_EQ(run_planner(task, known).items[0][1], 1);
 }
 
+TEST(planner, loses_one_item_at_most_to_a_slow_gpu_that_it_does_not_know) {
+  EXPECT_EQ(run_planner(farm_on(2, 1e-3, 1, 600)).items[0][1], 1);
+}
+
 TEST(planner, sends_light_items_to_a_core_and_heavy_ones_to_the_gpu) {
   detail::site cores;
   detail::site gpu{.load = {.is_gpu = true, .seats = 2}};
@@ -123,7 +127,7 @@ TEST(planner, sends_light_items_to_a_core_and_heavy_ones_to_the_gpu) {
     plan.share({job, job_size::weighed({weight}), {0, 1}}, now);
     const std::size_t station = plan.seats_wanted(0, now) != 0 ? 0 : 1;
     const detail::assignment part = plan.take({station, 0}, now).value();
-    now += station == 0 ? 1e-6 * weight : 1e-4 + 1e-8 * weight;
+    now += station == 0 ? 1e-6 * weight : 1e-3 + 1e-8 * weight;
     plan.finish(part, {}, now);
     taken.at(job % 2).at(station) += job >= 100 ? 1 : 0;
   }
@@ -148,6 +152,8 @@ TEST(planner, forgets_a_dropped_job_and_no_other) {
 TEST(job_size, refuses_weights_that_make_no_sense) {
   for (const double weight : {-1.0, double{NAN}, double{INFINITY}})
     EXPECT_THROW(static_cast<void>(job_size::weighed({1, weight})), argument_error);
+  EXPECT_TRUE(std::isfinite(job_size::weighed({1e308, 1e308}).units_of({0, 2})));
+  EXPECT_TRUE(std::isfinite(1 / job_size::weighed({1e-320}).units_of({0, 1})));
   EXPECT_GT(job_size::weighed({1e30, 0}).units_of({1, 2}), 0);
 }
 

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <mutex>
 #include <string>
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <oneapi/tbb/parallel_for.h>
 
 #include <yoke/core/detail/environment.hpp>
 
@@ -64,18 +66,22 @@ TEST_P(simulated, runs_come_close_to_the_ideal) {
   scores cold;
   scores single_cut;
   scores first_idle;
-  for (std::uint64_t seed = 0; seed < (asked ? std::stoull(*asked) : own.usual_count); ++seed) {
-    const scenario task = draw(seed, own.kind, own.added);
-    const double ideal = ideal_seconds(task);
-    const result first = run_planner(task);
-    const result second = run_planner(task, {.remembered = first.learnt});
-    ASSERT_TRUE(std::isfinite(first.seconds + second.seconds)) << "it stalled with seed " << seed;
-    cold.add(task, ideal / first.seconds);
-    learnt.add(task, ideal / second.seconds);
-    if (!asked) continue;
-    single_cut.add(task, ideal / run_single_cut(task));
-    first_idle.add(task, ideal / run_first_idle(task));
-  }
+  std::mutex mutex;
+  tbb::parallel_for(
+      std::uint64_t{0}, asked ? std::uint64_t{std::stoull(*asked)} : own.usual_count,
+      [&](std::uint64_t seed) {
+        const scenario task = draw(seed, own.kind, own.added);
+        const double ideal = ideal_seconds(task);
+        const result first = run_planner(task);
+        const result second = run_planner(task, {.remembered = first.learnt});
+        const std::array baselines{asked ? run_single_cut(task) : 1, asked ? run_first_idle(task) : 1};
+        const std::scoped_lock lock(mutex);
+        EXPECT_TRUE(std::isfinite(first.seconds + second.seconds)) << "it stalled with seed " << seed;
+        cold.add(task, ideal / first.seconds);
+        learnt.add(task, ideal / second.seconds);
+        single_cut.add(task, ideal / baselines[0]);
+        first_idle.add(task, ideal / baselines[1]);
+      });
   EXPECT_GE(learnt.print("learnt"), own.learnt);
   EXPECT_GE(cold.print("cold"), own.cold);
   if (!asked) return;

@@ -181,6 +181,29 @@ TEST_F(faults_under_auto, data_that_only_a_lost_device_held_is_never_made_up) {
   EXPECT_EQ(values_of(gone), input);
 }
 
+TEST_F(faults_under_auto, a_launch_that_fails_late_leaves_nothing_to_read) {
+  vector<std::uint32_t> made;
+  warm_up([&] { made = map(churn, vector<std::uint32_t>(wrap(input))); });
+  const testing::fault late({.at = call::wait});
+  EXPECT_THROW(static_cast<void>(reduce(made, 0U, plus)), device_lost);
+}
+
+TEST_F(faults_under_auto, a_download_for_the_cores_is_tried_again) {
+  vector<std::uint32_t> made;
+  warm_up([&] { made = map(churn, vector<std::uint32_t>(wrap(input))); });
+  const testing::fault once({.at = call::copy});
+  EXPECT_EQ(values_of(eval(map([](std::uint32_t x) { return x; }, made))), expected);
+  EXPECT_TRUE(once.has_struck());
+}
+
+TEST_F(faults_under_auto, a_gpu_that_has_failed_is_left_out_of_the_next_run) {
+  std::atomic<int> calls = 0;
+  const auto failing = [&](int) -> int { throw device_error("fault " + std::to_string(++calls)); };
+  const auto work = hyb_farm([](int x) { return x; }, failing).retryable();
+  for (int i = 0; i < 3; ++i) EXPECT_EQ(run(work, support::count_to(20)), support::count_to(20));
+  EXPECT_EQ(calls, 1);
+}
+
 YOKE_ON_EVERY_DEVICE(faults_on_a_named_device);
 
 TEST_P(faults_on_a_named_device, are_typed_errors_after_which_all_is_well) {

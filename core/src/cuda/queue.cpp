@@ -114,7 +114,7 @@ class stream final : public queue {
 
  private:
   int device_;
-  std::atomic<std::chrono::steady_clock::duration> last_wait_{};
+  std::atomic<std::chrono::steady_clock::duration> last_wait_;
   owned<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
   owned<cudaEvent_t> drained_{nullptr, cudaEventDestroy};
   owned<void*> pinned_{nullptr, cudaFreeHost};

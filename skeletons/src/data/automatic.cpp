@@ -78,8 +78,13 @@ pass_facts facts_of(const data_job& job, index_range part) {
   for (const device gpu : gpus.ready) facts.sides.push_back({gpu});
   facts.memory = memory_of(job, gpus.ready.front());
   for (const operand& each : job.operands) {
-    if (each.array == nullptr || must_stream(each, gpus.ready.front())) continue;
-    (is_input(each) ? facts.read_bytes : facts.written_bytes) += bytes_in(each, each.array->shape.size());
+    if (each.array == nullptr) continue;
+    const double bytes = bytes_in(each, each.array->shape.size());
+    if (must_stream(each, gpus.ready.front())) {
+      facts.streamed_bytes += bytes;
+      continue;
+    }
+    (is_input(each) ? facts.read_bytes : facts.written_bytes) += bytes;
     for (pass_facts::side& side : facts.sides) {
       const double missing = bytes_missing_on(side.where, each);
       side.missing += missing;
@@ -176,7 +181,7 @@ void follow(const data_job& job, index_range part, device where, double payment,
   if (where.is_host()) {
     attempt();
   } else if (!try_on_gpu(job, where, attempt)) {
-    advisor.shun(where);
+    shun(*advisor.costs(), where);
     standing_advice_for(job, advisor).advice.repeats = 0;
     run_on_cores(job, part);
   }

@@ -4,8 +4,11 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/format.h>
+
 #include <yoke/core/detail/context.hpp>
 #include <yoke/core/detail/failure.hpp>
+#include <yoke/core/detail/log.hpp>
 #include <yoke/core/error.hpp>
 
 #include "data/kinds.hpp"
@@ -183,8 +186,19 @@ void device_piece::launch(const kernel& launched, grid shape, std::initializer_l
 }
 
 void prepare_on_host(const data_job& job, index_range part) {
-  for (const operand& each : job.operands) {
-    if (each.use == role::by_element || each.use == role::whole) fetch(job, each, host_device(), part);
+  const auto fetch_all = [&] {
+    for (const operand& each : job.operands) {
+      if (each.use == role::by_element || each.use == role::whole) fetch(job, each, host_device(), part);
+    }
+  };
+  try {
+    fetch_all();
+  } catch (const device_lost&) {
+    throw;
+  } catch (const device_error& failure) {
+    if (!current_context().automatic) throw;
+    fetch_all();
+    log_warning(fmt::format("auto: {}: a download was tried again: {}", job.name, failure.what()));
   }
 }
 

@@ -122,7 +122,8 @@ class planned_run {
         where, job, {offset + part.range.first, offset + part.range.last}, [=, this](double feeding) {
           batch& own = batches_.at(part.job);
           own.seconds += stages_[index].plan.finish(part, {.core_seconds = feeding}, machine_.now());
-          if ((own.left -= part.range.size()) == 0) ++own.stage;
+          own.left -= part.range.size();
+          if (own.left == 0) ++own.stage;
         });
   }
 

@@ -39,7 +39,8 @@ class cost_model {
   [[nodiscard]] double latency() const noexcept;
   [[nodiscard]] double predict(double units) const noexcept { return latency() + units * per_unit(); }
 
-  /// The same, but hopeful about a size far beyond any that it has seen, so that it gets to see one.
+  /// The same, but a size far beyond any that it has seen is hoped to be all latency, so that it gets to see
+  /// one.
   [[nodiscard]] double hope(double units) const noexcept;
 
   /// The least time that any part has taken, which on a GPU is about that of a launch.

@@ -43,6 +43,9 @@ struct device_costs {
 struct job_costs : immovable {
   [[nodiscard]] device_costs& on(device where, std::string_view form, std::size_t threads = 0);
 
+  /// Says that the job has run for that much longer.
+  void count_work(double seconds) noexcept;
+
   std::string name;
   std::string program;
   std::string key;  ///< Empty if it is not saved.
@@ -56,6 +59,10 @@ struct job_costs : immovable {
 
 /// The first call for a job reads what was saved. It is saved again when the process ends.
 [[nodiscard]] std::shared_ptr<job_costs> costs_of(const job_identity& job);
+
+/// Leaves a GPU that has failed out of the job's next second of work. Both take the mutex.
+void shun(job_costs& costs, device gpu);
+[[nodiscard]] bool is_shunned(job_costs& costs, device gpu);
 
 /// Saves it if it has learnt much since it last was, so that a long process which is killed loses little.
 void save_if_due(job_costs& costs);

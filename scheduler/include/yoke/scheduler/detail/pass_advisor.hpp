@@ -28,7 +28,8 @@ struct pass_facts {
   std::string_view memory;         ///< A word for where the operands lie, since their times differ.
   double read_bytes = 0;           ///< Of containers, like the next.
   double written_bytes = 0;
-  std::vector<side> sides;  ///< The host, and then the GPUs.
+  double streamed_bytes = 0;  ///< Of the other operands.
+  std::vector<side> sides;    ///< The host, and then the GPUs.
   bool may_get_a_gpu = false;
   double seconds_unreported = 0;  ///< Spent on repeats of the last advice.
 };
@@ -55,9 +56,6 @@ class pass_advisor : immovable {
   /// `seconds` are measured if the advice was timed. Once such passes have taken long enough, GPUs are made
   /// ready for them in the background.
   void record(const pass_facts& facts, const pass_advice& taken, double seconds);
-
-  /// Leaves a GPU that has failed out of the advice for a while.
-  void shun(device gpu);
 
   [[nodiscard]] const std::shared_ptr<job_costs>& costs() const noexcept { return costs_; }
   [[nodiscard]] double seconds_spent() const noexcept { return spent_; }

@@ -102,14 +102,13 @@ class planner : immovable {
     site* where = nullptr;
     std::vector<seat_state> seats;
     std::deque<piece> pinned;
-    cost_model::point cold_part;  // the last that was not learnt from
   };
 
   [[nodiscard]] situation situation_at(double now) const;
   [[nodiscard]] std::uint64_t shared_part_size(std::size_t station, double now) const;
   [[nodiscard]] std::size_t room_on(std::size_t station, bool defers, double now) const;
   [[nodiscard]] double predict(std::size_t station, const piece& work) const;
-  [[nodiscard]] std::optional<piece> next_piece(std::size_t station, bool defers, double now);
+  [[nodiscard]] std::optional<piece> next_piece(seat_id free_seat, bool defers, double now);
   void learn(const assignment& part, double seconds, double core_seconds, double now);
 
   std::vector<station_load> loads_;

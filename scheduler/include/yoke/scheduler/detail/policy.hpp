@@ -32,7 +32,8 @@ struct station_load {
   bool is_owed_a_part = false;  ///< It was named, and has had none yet.
   bool is_retired = false;
   std::size_t busy = 0;
-  double last_finished = 0;  ///< In time spent.
+  double last_finished = 0;     ///< In time spent.
+  cost_model::point cold_part;  ///< The last that was not learnt from, being a lane's first.
 
   /// What its model has learnt from in this run, without the latency.
   double calls_done = 0;
