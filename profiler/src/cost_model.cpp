@@ -8,7 +8,8 @@ namespace yoke::detail {
 namespace {
 
 constexpr double clock_resolution = 1e-9;
-constexpr double surprise = 2;          // a part that misses its prediction by this factor means a change
+constexpr double surprise = 2;  // a part that misses its prediction by this factor means a change
+constexpr double spike = 16;    // a part this much quicker than predicted shows that the model came from one
 constexpr double extrapolation = 4;     // how much better than its throughput a worker may be taken to be
 constexpr double distinct_sizes = 1.5;  // two points closer than this give no slope
 
@@ -25,7 +26,8 @@ void cost_model::record(double units, double seconds, double lasted) noexcept {
   const bool is_long = miss > surprise && seconds > typical.seconds;
   const bool has_slowed = (std::exchange(was_long_, is_long) && is_long) ||
                           (miss > surprise && units * extrapolation >= typical.units);
-  const bool was_a_spike = units >= surprise * typical.units && seconds < typical.seconds;
+  const bool was_a_spike = (units >= surprise * typical.units && seconds < typical.seconds) ||
+                           (units >= typical.units && miss < 1 / spike);
   if (has_slowed || was_a_spike) {
     typical = seen;
   } else {
