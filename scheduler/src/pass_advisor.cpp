@@ -130,7 +130,6 @@ pass_advice pass_advisor::advise(const pass_facts& facts) {
   pass_advice advice{.side = choice.chosen % facts.sides.size(),
                      .is_shared = choice.chosen == facts.sides.size(),
                      .predicted = own.is_settled() ? own.at_size(facts.size) : 0,
-                     .rival_side = choice.rival % facts.sides.size(),
                      .payment = std::isfinite(choice.payment) ? choice.payment : 0};
   advice.is_timed = advice.side == 0 || !own.is_settled() || own.idle > between_timings || is_tracing();
   const bool is_all_there = facts.sides[advice.side].missing == 0;

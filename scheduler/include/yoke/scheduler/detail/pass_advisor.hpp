@@ -39,7 +39,6 @@ struct pass_advice {
   bool is_shared = false;  ///< Among all processors, with the data staying on the host.
   bool is_timed = true;    ///< Otherwise a GPU need not be waited for.
   double predicted = 0;    ///< Without the copies of containers; 0 if it is only a guess.
-  std::size_t rival_side = 0;
   double payment = 0;  ///< As `way_choice`'s.
 
   /// It holds for so many more such passes, which need no timing, as long as their data is all there.
