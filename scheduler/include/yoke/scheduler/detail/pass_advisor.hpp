@@ -39,7 +39,7 @@ struct pass_advice {
   bool is_shared = false;  ///< Among all processors, with the data staying on the host.
   bool is_timed = true;    ///< Otherwise a GPU need not be waited for.
   double predicted = 0;    ///< Without the copies of containers; 0 if it is only a guess.
-  double payment = 0;  ///< As `way_choice`'s.
+  double payment = 0;      ///< As `way_choice`'s.
 
   /// It holds for so many more such passes, which need no timing, as long as their data is all there.
   std::uint32_t repeats = 0;
