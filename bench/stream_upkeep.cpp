@@ -108,7 +108,7 @@ std::vector<target> add_stream_upkeep() {
                        task + "/long",
                        {task + "/short"},
                        at_most,
-                       1.5});
+                       kind == "recorded" ? 1.5 : 1.1});  // a timeline is anywhere from half full to full
   }
   return targets;
 }
