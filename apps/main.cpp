@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 #include <system_error>
+#include <vector>
 
 #include <yoke/core/error.hpp>
 
@@ -17,6 +18,14 @@ namespace {
 
 constexpr int bad_data = 1;
 constexpr int bad_usage = 2;
+
+std::string commands_that_may_follow(const CLI::App& program) {
+  const CLI::App* last = &program;
+  while (!last->get_subcommands().empty()) last = last->get_subcommands().front();
+  std::vector<std::string> names;
+  for (const CLI::App* each : last->get_subcommands(nullptr)) names.push_back(each->get_name());
+  return fmt::format("{}", fmt::join(names, ", "));
+}
 
 outcome dispatch(int count, char** words) {
   CLI::App program("CPU cores and GPUs on one job.", "yoke");
@@ -44,8 +53,7 @@ outcome dispatch(int count, char** words) {
 
   if (chosen) return chosen();
   throw std::invalid_argument(
-      "give a command: aco, image, flow, devices, doctor, models, completion, or football with fit, match, "
-      "season or backtest (see --help)");
+      fmt::format("give a command: {} (see --help)", commands_that_may_follow(program)));
 }
 
 int complain(const std::exception& failure, int exit_code) {

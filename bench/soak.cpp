@@ -14,6 +14,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <yoke/core/testing.hpp>
 #include <yoke/yoke.hpp>
 
 namespace yoke::soak {

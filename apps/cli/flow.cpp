@@ -45,7 +45,7 @@ void add_flow_commands(CLI::App& program, action& chosen) {
   flow::request& asked = given->asked;
   CLI::App& group =
       *program.add_subcommand("flow", "Run a flow-model: a kernel and its streams, described in XML");
-  group.require_subcommand(1);
+  group.require_subcommand(0, 1);
 
   CLI::App& run = *group.add_subcommand("run", "Run it on files of numbers")->callback([=, &chosen] {
     chosen = [=] { return run_model(*given); };

@@ -83,8 +83,9 @@ void add_match_options(CLI::App& command, football::request& asked) {
   home->needs(
       command.add_option("--away", asked.pairs.away, "Its away team")->type_name("TEAM")->needs(home));
   command.add_flag("--neutral", asked.pairs.is_neutral, "With no home advantage");
-  add_count(command, "--runs", asked.runs, football::most_replays, "Also simulate each match so many times");
-  add_seed_option(command, asked.seed);
+  CLI::Option* runs = add_count(command, "--runs", asked.runs, football::most_replays,
+                                "Also simulate each match so many times");
+  add_seed_option(command, asked.seed)->needs(runs);
 }
 
 void add_backtest_options(CLI::App& command, football::request& asked) {

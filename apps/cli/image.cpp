@@ -35,7 +35,7 @@ void add_image_commands(CLI::App& program, action& chosen) {
   using image::filter_kind;
   const auto given = std::make_shared<image_arguments>();
   CLI::App& group = *program.add_subcommand("image", "Filter PNG and JPEG files, or folders of them");
-  group.require_subcommand(1);
+  group.require_subcommand(0, 1);
   const auto add = [&](const std::string& name, filter_kind filter, const std::string& help) -> CLI::App& {
     CLI::App& added = *group.add_subcommand(name, help)->callback([=, &chosen] {
       given->asked.filter = filter;

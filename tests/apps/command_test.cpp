@@ -92,7 +92,11 @@ TEST(command, refuses_in_one_line_with_1_for_bad_data_and_2_for_bad_usage) {
   const std::string bad = folder.write("bad.csv", "Date,Home,Away,FT\n2020-01-01,A,B,two\n");
   expect_refusal(command({"football", "fit", "absent.csv"}), 1, "absent.csv");
   expect_refusal(command({"football", "season", bad}), 1, "bad.csv: line 2: bad score");
-  expect_refusal(command({}), 2, "give a command");
+  expect_refusal(command({}), 2, "give a command: football, aco, image, flow, ");
+  expect_refusal(command({"football"}), 2, "give a command: fit, match, season, backtest (");
+  expect_refusal(command({"flow"}), 2, "give a command: run, check (");
+  expect_refusal(command({"football", "match", "--demo", "--all", "--seed", "2"}), 2,
+                 "--seed requires --runs");
   expect_refusal(command({"football", "fit"}), 2, "FILE");
   expect_refusal(command(demo_season({}), {"YOKE_DEVICES=gpu"}), 2, "YOKE_DEVICES: unknown device 'gpu'");
   for (const words& option : std::initializer_list<words>{{"--devices", "cuda:99"},

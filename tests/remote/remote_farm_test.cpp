@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include <yoke/core/detail/environment.hpp>
+#include <yoke/core/testing.hpp>
 #include <yoke/mpi.hpp>
 
 #include "support/helpers.hpp"

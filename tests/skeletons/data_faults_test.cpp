@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include <yoke/core/detail/environment.hpp>
+#include <yoke/core/testing.hpp>
 
 #include "support/helpers.hpp"
 #include "support/placements.hpp"

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <memory>
 
+#include <yoke/core/testing.hpp>
+
 #include "support/auto_gpu.hpp"
 #include "support/devices.hpp"
 #include "support/helpers.hpp"

@@ -1,4 +1,6 @@
 // Flow-models on every device: their arguments, grids and swaps, and as stages.
+#include <yoke/core/testing.hpp>
+
 #include "support/helpers.hpp"
 #include "support/placements.hpp"
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <mutex>
 
+#include <yoke/core/testing.hpp>
 #include <yoke/yoke.hpp>
 
 #include "support/devices.hpp"

@@ -2,6 +2,7 @@
 #include <map>
 #include <ranges>
 
+#include <yoke/core/testing.hpp>
 #include <yoke/yoke.hpp>
 
 #include "support/devices.hpp"

@@ -1,6 +1,7 @@
 // Kernels as the sides of hybrid skeletons.
 #include <array>
 
+#include <yoke/core/testing.hpp>
 #include <yoke/yoke.hpp>
 
 #include "support/devices.hpp"

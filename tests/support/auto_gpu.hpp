@@ -7,6 +7,7 @@
 
 #include <yoke/core/detail/environment.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
+#include <yoke/core/testing.hpp>
 #include <yoke/yoke.hpp>
 
 #include "support/devices.hpp"

@@ -1,4 +1,4 @@
-// All of Yoke.
+// All of Yoke but <yoke/mpi.hpp> and <yoke/core/testing.hpp>.
 #pragma once
 
 // IWYU pragma: begin_exports
@@ -16,7 +16,6 @@
 #include <yoke/core/portable.hpp>
 #include <yoke/core/rng.hpp>
 #include <yoke/core/saturate.hpp>
-#include <yoke/core/testing.hpp>
 #include <yoke/core/vectorized.hpp>
 #include <yoke/profiler/models.hpp>
 #include <yoke/profiler/profile.hpp>
