@@ -109,6 +109,7 @@ foreach(name brusselator dot_product flow_models gaussian_blur image_pipeline ma
     sensor_stream simpson sobel word_frequencies)
   add_executable(yoke_example_${name} examples/${name}.cpp)
   target_link_libraries(yoke_example_${name} PRIVATE yoke::yoke)
+  set_target_properties(yoke_example_${name} PROPERTIES YOKE_AS_A_USER ON)
   yoke_strict(yoke_example_${name})
   add_dependencies(yoke_examples yoke_example_${name})
 endforeach()

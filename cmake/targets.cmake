@@ -5,7 +5,8 @@ function(yoke_strict target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wnon-virtual-dtor -Woverloaded-virtual
     -Wimplicit-fallthrough -Wformat=2
-    -Wno-missing-field-initializers # options are designated initialisers that name only what they change
+    # Options are designated initialisers that name only what they change. Users must get no such warning from our headers.
+    $<$<NOT:$<BOOL:$<TARGET_PROPERTY:YOKE_AS_A_USER>>>:-Wno-missing-field-initializers>
     $<$<BOOL:${YOKE_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 

@@ -32,7 +32,6 @@ struct units {
   int weight = 0;
 
   [[nodiscard]] int of(std::size_t field) const noexcept { return field == weight_field ? weight : time; }
-  friend bool operator==(units, units) = default;
 };
 
 // The line of the number with which the search's arithmetic could first overflow. No move changes a job's

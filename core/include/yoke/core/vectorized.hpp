@@ -3,7 +3,6 @@
 
 #include <concepts>
 #include <cstdint>
-#include <functional>
 #include <type_traits>
 #include <utility>
 
@@ -13,6 +12,20 @@
 #define YOKE_DETAIL_FOR(features) [[gnu::flatten]]
 #endif
 
+// g++ flattens a call to its full depth, and clang by one level. So each function on the way to a loop has
+// this mark, with which clang inlines it and the lambdas that it calls.
+#if defined(__clang__)
+#define YOKE_DETAIL_INLINED __attribute__((always_inline, flatten))
+#else
+#define YOKE_DETAIL_INLINED
+#endif
+
+// Users' functions need not vectorise, and clang would warn of each that does not.
+#define YOKE_DETAIL_BEGIN_LOOPS                                                  \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wpragmas\"") \
+      _Pragma("GCC diagnostic ignored \"-Wpass-failed\"")
+#define YOKE_DETAIL_END_LOOPS _Pragma("GCC diagnostic pop")
+
 namespace yoke {
 namespace detail {
 
@@ -20,29 +33,33 @@ enum class instruction_set : std::uint8_t { baseline, avx2, avx512 };
 
 [[nodiscard]] instruction_set best_instruction_set() noexcept;
 
+YOKE_DETAIL_BEGIN_LOOPS
+
 // `flatten` inlines the whole call, which compiles it once more for each of these.
-template <class Call>
-[[gnu::flatten]] decltype(auto) call_baseline(Call& call) {
-  return call();
+template <class Call, class... Args>
+[[gnu::flatten, gnu::noinline]] decltype(auto) call_baseline(Call& call, Args&&... args) {
+  return call(std::forward<Args>(args)...);
 }
 
-template <class Call>
+template <class Call, class... Args>
 YOKE_DETAIL_FOR("avx2,fma,bmi,bmi2,popcnt")
-decltype(auto) call_avx2(Call& call) {
-  return call();
+decltype(auto) call_avx2(Call& call, Args&&... args) {
+  return call(std::forward<Args>(args)...);
 }
 
-template <class Call>
+template <class Call, class... Args>
 YOKE_DETAIL_FOR("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,bmi,bmi2,popcnt")
-decltype(auto) call_avx512(Call& call) {
-  return call();
+decltype(auto) call_avx512(Call& call, Args&&... args) {
+  return call(std::forward<Args>(args)...);
 }
 
-template <class Call>
-decltype(auto) call_with(instruction_set instructions, Call call) {
-  if (instructions == instruction_set::avx512) return call_avx512(call);
-  if (instructions == instruction_set::avx2) return call_avx2(call);
-  return call_baseline(call);
+YOKE_DETAIL_END_LOOPS
+
+template <class Call, class... Args>
+decltype(auto) call_with(instruction_set instructions, Call& call, Args&&... args) {
+  if (instructions == instruction_set::avx512) return call_avx512(call, std::forward<Args>(args)...);
+  if (instructions == instruction_set::avx2) return call_avx2(call, std::forward<Args>(args)...);
+  return call_baseline(call, std::forward<Args>(args)...);
 }
 
 template <class Body>
@@ -51,19 +68,12 @@ struct vectorized_body {
 
   template <class... Args>
   std::invoke_result_t<Body&, Args...> operator()(Args&&... args) {
-    return call(body, std::forward<Args>(args)...);
+    return call_with(best_instruction_set(), body, std::forward<Args>(args)...);
   }
 
   template <class... Args>
   std::invoke_result_t<const Body&, Args...> operator()(Args&&... args) const {
-    return call(body, std::forward<Args>(args)...);
-  }
-
- private:
-  template <class F, class... Args>
-  static decltype(auto) call(F& f, Args&&... args) {
-    return call_with(best_instruction_set(),
-                     [&]() -> decltype(auto) { return std::invoke(f, std::forward<Args>(args)...); });
+    return call_with(best_instruction_set(), body, std::forward<Args>(args)...);
   }
 };
 
@@ -71,8 +81,9 @@ struct vectorized_body {
 
 /// A callable like `body`, compiled for the baseline, AVX2 and AVX-512, that picks one when it is called.
 ///
-/// Only what the compiler can inline is widened, so pass a lambda, not a function pointer. Loops vectorise
-/// best under `#pragma omp simd`, with captured pointers copied to local variables.
+/// Only what the compiler can inline is widened, so pass a lambda, not a function pointer; clang also needs
+/// `[[gnu::always_inline]]` on a large function that it calls. Loops vectorise best under `#pragma omp simd`,
+/// with captured pointers copied to local variables.
 template <std::copy_constructible Body>
 [[nodiscard]] auto vectorized(Body body) {
   return detail::vectorized_body<Body>{std::move(body)};

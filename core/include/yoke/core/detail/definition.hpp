@@ -40,13 +40,13 @@ struct definition {
   enum class form : std::uint8_t { function, structure, constant };
 
   form kind = form::function;
-  std::string_view text;  ///< A function's parameters and body, or a structure's members.
-  std::string_view file;
+  std::string_view text{};  ///< A function's parameters and body, or a structure's members.
+  std::string_view file{};
   int line = 0;
   const source_file* scope = nullptr;                 ///< Where the names in `text` are looked up.
   std::vector<std::string> (*signature)() = nullptr;  ///< A function's result type, then its parameters'.
   std::size_t size = 0;                               ///< A structure's bytes on the host.
-  scalar_type type;                                   ///< A constant's type, and its value in one of the two.
+  scalar_type type{};                                 ///< A constant's type, and its value in one of the two.
   std::uint64_t integer = 0;
   double real = 0;
 };

@@ -30,13 +30,13 @@ struct sharing {
   };
 
   method how = method::learnt;
-  cut_rule cut;
-  std::optional<worker_counts> workers;
-  std::vector<kernel> kernels;  ///< Compiled before a GPU joins.
+  cut_rule cut{};
+  std::optional<worker_counts> workers{};
+  std::vector<kernel> kernels{};  ///< Compiled before a GPU joins.
   profile* record = nullptr;
-  bool is_retryable = false;         ///< Under `auto`, the cores may do again what a GPU failed at.
-  std::uint64_t grain = 1;           ///< The items that a report counts for each of the crew's.
-  std::shared_ptr<job_costs> costs;  ///< Needed except inside a hybrid worker. Its name is the job's.
+  bool is_retryable = false;           ///< Under `auto`, the cores may do again what a GPU failed at.
+  std::uint64_t grain = 1;             ///< The items that a report counts for each of the crew's.
+  std::shared_ptr<job_costs> costs{};  ///< Needed except inside a hybrid worker. Its name is the job's.
 };
 
 /// What a body that throws has done of its part.

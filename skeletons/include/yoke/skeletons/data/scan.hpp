@@ -30,9 +30,12 @@ constexpr std::size_t largest_cuda_scan_sum = 32;
 void launch_cuda_scan(const built_kernel& built, const device_piece& piece, std::span<const std::byte> start,
                       bool is_exclusive);
 
+YOKE_DETAIL_BEGIN_LOOPS
+
 /// Stores `sum` combined with the first value, then with the first two, and so on. Returns the last sum.
 template <bool CannotThrow, class Sum, class Op, class Values, class T>
-Sum scan_stretch(const Op& op, Sum sum, const Values value_at, std::uint64_t count, T* results) {
+YOKE_DETAIL_INLINED Sum scan_stretch(const Op& op, Sum sum, const Values value_at, std::uint64_t count,
+                                     T* results) {
   if constexpr (CannotThrow && std::same_as<Op, add>) {
 #pragma omp simd reduction(inscan, + : sum)
     for (std::uint64_t i = 0; i < count; ++i) {
@@ -46,6 +49,8 @@ Sum scan_stretch(const Op& op, Sum sum, const Values value_at, std::uint64_t cou
   }
   return sum;
 }
+
+YOKE_DETAIL_END_LOOPS
 
 /// Blocks are folded, the host combines their totals into a carry for each, and then every block is scanned
 /// on its own. So any processor can do any block. A CUDA device that has it all needs only one pass.
@@ -107,7 +112,7 @@ class scan_of {
   }
 
   template <bool CannotThrow, class T, class Cursor>
-  void scan_block(const Cursor& value_at, index_range own, Sum sum, T* results) const {
+  YOKE_DETAIL_INLINED void scan_block(const Cursor& value_at, index_range own, Sum sum, T* results) const {
     if (!start_ && own.first == 0)
       results[own.first++] = static_cast<T>(sum = static_cast<Sum>(value_at({})));
     // An exclusive sum is stored one place later, where the source may still have to be read; so it waits

@@ -48,8 +48,8 @@ struct flow_program {
   std::string function;  ///< `FunctionName`.
   std::string language =
       "SHADERLANG_YOKE";  ///< `LangType`. It is run if this has YOKE, OPENCL, CUDA or PTX in it.
-  std::string runtime;    ///< `RuntimeType`, which is only kept.
-  std::string version;    ///< `ShaderVersion`, likewise.
+  std::string runtime{};  ///< `RuntimeType`, which is only kept.
+  std::string version{};  ///< `ShaderVersion`, likewise.
 
   /// Field by field.
   friend bool operator==(const flow_program&, const flow_program&) = default;
@@ -67,13 +67,13 @@ struct flow_constant {
 /// All that a flow-model saves.
 struct flow_description {
   std::size_t size = 0;  ///< `NumData`. A stream holds that many elements, or four times its square.
-  flow_type type = flow_type::float32;   ///< `DataType`.
-  std::size_t inputs = 1;                ///< `NumInput`.
-  std::size_t outputs = 1;               ///< `NumOutput`.
-  std::vector<flow_program> programs;    ///< Alternatives, of which one runs.
-  std::vector<flow_constant> constants;  ///< In the order in which the kernel finds them.
-  std::vector<std::size_t> threads;  ///< `Threads`: all work-items, along each of one to three dimensions.
-  std::vector<std::size_t> blocks;   ///< `Blocks`: the work-items of one group, likewise.
+  flow_type type = flow_type::float32;     ///< `DataType`.
+  std::size_t inputs = 1;                  ///< `NumInput`.
+  std::size_t outputs = 1;                 ///< `NumOutput`.
+  std::vector<flow_program> programs{};    ///< Alternatives, of which one runs.
+  std::vector<flow_constant> constants{};  ///< In the order in which the kernel finds them.
+  std::vector<std::size_t> threads{};  ///< `Threads`: all work-items, along each of one to three dimensions.
+  std::vector<std::size_t> blocks{};   ///< `Blocks`: the work-items of one group, likewise.
 
   /// Field by field.
   friend bool operator==(const flow_description&, const flow_description&) = default;

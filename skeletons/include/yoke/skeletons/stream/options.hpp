@@ -16,7 +16,7 @@ struct options {
   std::size_t max_in_flight = 0;
 
   /// Once this is requested, calls in progress end, no others begin, and the run throws `cancelled`.
-  std::stop_token stop = {};  // NOLINT(readability-redundant-member-init): spares users a compiler warning
+  std::stop_token stop{};
 };
 
 }  // namespace yoke

@@ -43,7 +43,7 @@ constexpr bool takes_two_types<std::function<Result(A, B)>> =
     !std::same_as<std::remove_cvref_t<A>, std::remove_cvref_t<B>>;
 
 template <class Sum, class Op>
-constexpr Sum combine(const Op& op, const Sum& left, const Sum& right) {
+YOKE_DETAIL_INLINED constexpr Sum combine(const Op& op, const Sum& left, const Sum& right) {
   if constexpr (requires { std::function(op); }) {
     static_assert(!takes_two_types<decltype(std::function(op))>,
                   "yoke: an operation also combines partial results, so both its parameters must have one "
@@ -62,7 +62,7 @@ fold_text_parts write_fold(device_code& code, const Node& source, const Op& op) 
 }
 
 template <std::size_t Count, class Op, class Sums>
-auto fold_halves(const Op& op, Sums& sums) {
+YOKE_DETAIL_INLINED auto fold_halves(const Op& op, Sums& sums) {
   for (std::size_t lane = 0; lane < Count / 2; ++lane)
     sums[lane] = combine(op, sums[lane], sums[lane + Count / 2]);
   if constexpr (Count > 2) return fold_halves<Count / 2>(op, sums);
@@ -71,8 +71,9 @@ auto fold_halves(const Op& op, Sums& sums) {
 
 /// Folds `count` elements, at least one.
 template <class Sum, bool CannotThrow, class Op, class Cursor>
-Sum fold_stretch(const Op& op, const Cursor& value_at, position start, std::uint64_t count) {
-  const auto at = [=](std::uint64_t i) { return static_cast<Sum>(value_at(start + i)); };
+YOKE_DETAIL_INLINED Sum fold_stretch(const Op& op, const Cursor& value_at, position start,
+                                     std::uint64_t count) {
+  const auto at = [=](std::uint64_t i) YOKE_DETAIL_INLINED { return static_cast<Sum>(value_at(start + i)); };
   // The lanes are spelt out, so the order of a sum is the same with every instruction set.
   constexpr std::size_t lanes = 256 / sizeof(Sum);
   Sum total{};

@@ -21,7 +21,7 @@ namespace yoke::detail {
 #pragma GCC diagnostic ignored "-Wsign-conversion"
 #pragma GCC diagnostic ignored "-Wfloat-conversion"
 template <class F, class... Args>
-constexpr auto apply_function(const F& f, const Args&... arguments) {
+YOKE_DETAIL_INLINED constexpr auto apply_function(const F& f, const Args&... arguments) {
   static_assert(
       std::is_invocable_v<const F&, const Args&...>,
       "yoke: the function must take one argument for each operand, and two for indices(rows, columns)");
@@ -91,7 +91,7 @@ class call_node : public node_base {
   template <bool Checked>
   [[nodiscard]] auto cursor() const {
     const auto join = [f = &f_](auto... cursors) {
-      return [f, cursors...](position at) { return apply_function(*f, cursors(at)...); };
+      return [f, cursors...](position at) YOKE_DETAIL_INLINED { return apply_function(*f, cursors(at)...); };
     };
     return std::apply([&](const auto&... each) { return join(each.template cursor<Checked>()...); }, nodes_);
   }

@@ -19,7 +19,7 @@ struct operand {
   role use = role::scalar;
   const region* array = nullptr;
   const write_watch* watch = nullptr;  ///< On an input, since its expression was built.
-  argument scalar;
+  argument scalar{};
 
   [[nodiscard]] bool is_input() const noexcept { return use == role::by_element || use == role::whole; }
 };
@@ -58,7 +58,7 @@ struct data_job {
   std::string_view name;
   extent shape;
   std::uint64_t grain = 1;  ///< Parts begin at multiples of it.
-  halo around;
+  halo around{};
   std::span<const operand> operands;
   pass_kind* kind = nullptr;
 

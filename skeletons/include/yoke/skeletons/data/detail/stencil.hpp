@@ -118,8 +118,8 @@ class stencil_of {
 
   // Fills one row of the window with the source's columns from `first` up to `last`, which may lie outside.
   template <bool Checked, class Cursor>
-  void fill_row(const Cursor value_at, std::int64_t wanted_row, std::int64_t first, std::int64_t last,
-                element* line) const {
+  YOKE_DETAIL_INLINED void fill_row(const Cursor value_at, std::int64_t wanted_row, std::int64_t first,
+                                    std::int64_t last, element* line) const {
     const std::int64_t row = yoke_index_within_edges(wanted_row, plane_.rows, plane_.edge_mode);
     const auto beyond_edge = [&](std::int64_t wanted) {
       const std::int64_t column = yoke_index_within_edges(wanted, plane_.columns, plane_.edge_mode);
@@ -136,8 +136,8 @@ class stencil_of {
   }
 
   template <bool Checked, class T, class... Cursors>
-  void apply_row(const element* centres, std::ptrdiff_t stride, position start, std::uint64_t count,
-                 T* results, const Cursors... extra) const {
+  YOKE_DETAIL_INLINED void apply_row(const element* centres, std::ptrdiff_t stride, position start,
+                                     std::uint64_t count, T* results, const Cursors... extra) const {
     const radius* const checked = Checked ? &plane_.reach : nullptr;
     for_each_lane<is_portable && !Checked>(count, [=, f = &f_](std::uint64_t i) {
       results[start.index + i] = static_cast<T>(
@@ -146,7 +146,7 @@ class stencil_of {
   }
 
   template <bool Checked, class T>
-  void run_area(stencil_plane::rectangle area, T* results) const {
+  YOKE_DETAIL_INLINED void run_area(stencil_plane::rectangle area, T* results) const {
     const auto value_at = source_.template cursor<Checked>();
     const auto above = static_cast<std::int64_t>(plane_.reach.rows);
     const auto aside = static_cast<std::int64_t>(plane_.reach.columns);
@@ -168,12 +168,12 @@ class stencil_of {
         for (std::int64_t row = top - above; row < bottom + above; ++row)
           fill_row<Checked>(value_at, row, left - aside, right + aside, line(row));
         for (std::int64_t row = top; row < bottom; ++row) {
-          const auto apply = [&](const auto&... each) {
+          const auto apply = [&]<std::size_t... I>(std::index_sequence<I...>) {
             apply_row<Checked>(line(row) + aside, stride, position_of(row, left),
                                static_cast<std::uint64_t>(right - left), results,
-                               each.template cursor<Checked>()...);
+                               std::get<I>(extra_).template cursor<Checked>()...);
           };
-          std::apply(apply, extra_);
+          apply(std::index_sequence_for<Extra...>());
         }
       }
     }

@@ -67,9 +67,9 @@ struct parcel {
 
   payload items;
   std::uint64_t first = 0;
-  std::vector<origin> origins;  ///< Empty while the items are the input's from `first` on.
-  bool is_end = false;          ///< It starts empty, once all other batches have left the stream.
-  std::unique_ptr<remainder> rest;
+  std::vector<origin> origins{};  ///< Empty while the items are the input's from `first` on.
+  bool is_end = false;            ///< It starts empty, once all other batches have left the stream.
+  std::unique_ptr<remainder> rest{};
 };
 
 }  // namespace yoke::detail

@@ -101,8 +101,8 @@ void add_keyed(graph& stages, const stage_label& label, Keyed worker, std::size_
   using result = typename Keyed::result;
   struct dealt {
     std::vector<In> items;
-    std::vector<std::vector<std::pair<std::size_t, typename Keyed::entry*>>> by_lane;
-    slots<result> results;
+    std::vector<std::vector<std::pair<std::size_t, typename Keyed::entry*>>> by_lane{};
+    slots<result> results{};
   };
   const auto keys = std::make_shared<Keyed>(std::move(worker));
 
