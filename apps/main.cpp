@@ -19,12 +19,14 @@ namespace {
 constexpr int bad_data = 1;
 constexpr int bad_usage = 2;
 
-std::string commands_that_may_follow(const CLI::App& program) {
+// Empty if no further command may follow those that were given.
+std::string call_for_a_command(const CLI::App& program) {
   const CLI::App* last = &program;
   while (!last->get_subcommands().empty()) last = last->get_subcommands().front();
   std::vector<std::string> names;
   for (const CLI::App* each : last->get_subcommands(nullptr)) names.push_back(each->get_name());
-  return fmt::format("{}", fmt::join(names, ", "));
+  std::erase(names, "");  // option groups
+  return names.empty() ? "" : fmt::format("give a command: {}", fmt::join(names, ", "));
 }
 
 outcome dispatch(int count, char** words) {
@@ -48,12 +50,13 @@ outcome dispatch(int count, char** words) {
   } catch (const CLI::CallForHelp&) {
     return {program.help()};
   } catch (const CLI::ParseError& misuse) {
-    throw std::invalid_argument(fmt::format("{} (see --help)", misuse.what()));
+    const std::string call = call_for_a_command(program);
+    throw std::invalid_argument(
+        fmt::format("{}{}{} (see --help)", misuse.what(), call.empty() ? "" : "; ", call));
   }
 
   if (chosen) return chosen();
-  throw std::invalid_argument(
-      fmt::format("give a command: {} (see --help)", commands_that_may_follow(program)));
+  throw std::invalid_argument(call_for_a_command(program) + " (see --help)");
 }
 
 int complain(const std::exception& failure, int exit_code) {

@@ -28,6 +28,10 @@ std::string models_as_json(const std::vector<saved_model>& all) {
   return json_text({{"models", listed}});
 }
 
+std::string duration(double seconds) {
+  return seconds < 0.9995 ? fmt::format("{:.3g} ms", 1e3 * seconds) : fmt::format("{:.2f} s", seconds);
+}
+
 std::string models_as_text(const std::vector<saved_model>& all) {
   if (all.empty()) return "No cost model is saved.\n";
   std::string text;
@@ -39,9 +43,9 @@ std::string models_as_text(const std::vector<saved_model>& all) {
     last_heading = heading;
     const std::string form =
         each.threads == 0 ? each.form : fmt::format("{}, threads: {}", each.form, each.threads);
-    text +=
-        fmt::format("  {:<10}{:<32}{:.3g} ms for {:.0f}", each.device, form, 1e3 * each.seconds, each.size);
-    text += each.latency > 0 ? fmt::format(", of which {:.3g} ms is latency\n", 1e3 * each.latency) : "\n";
+    text += fmt::format("  {:<10}{:<32}{} at a size of {:.0f}", each.device, form, duration(each.seconds),
+                        each.size);
+    text += each.latency > 0 ? fmt::format(", of which {} is latency\n", duration(each.latency)) : "\n";
   }
   return text;
 }

@@ -95,8 +95,8 @@ void add_completion_command(CLI::App& program, action& chosen) {
   add_parsed(command, "SHELL", *script, one_of(scripts()), "bash, fish or zsh", "The shell")
       ->type_name("bash|fish|zsh");
   command.add_option("--line", *line, "What the scripts ask: the words that may end this line")->group("");
-  command.require_option(1);
   command.callback([=, &program, &chosen] {
+    if (script->empty() == line->empty()) throw CLI::ValidationError("give a shell: bash, fish or zsh");
     chosen = [=, &program] { return outcome{line->empty() ? *script : completions(program, *line)}; };
   });
   set_examples(command,

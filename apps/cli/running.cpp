@@ -23,12 +23,14 @@ fs::path place_of(const std::string& file) {
   return found.empty() ? fs::path(file) : found;
 }
 
-// A regular file is replaced by a draft beside it.
-bool can_be_written(const fs::path& path) {
+// Why the file cannot be written, or else empty. A regular one is replaced by a draft beside it.
+std::string_view obstacle_to(const fs::path& path) {
   const auto is_writable = [](const fs::path& own) { return access(own.c_str(), W_OK) == 0; };
-  if (!fs::exists(path)) return is_writable(path.parent_path());
-  if (fs::is_directory(path) || !is_writable(path)) return false;
-  return !fs::is_regular_file(path) || is_writable(path.parent_path());
+  if (fs::is_directory(path)) return "it is a folder";
+  if (fs::exists(path) && !is_writable(path)) return "it is read-only";
+  if (fs::exists(path) && !fs::is_regular_file(path)) return "";
+  if (!fs::is_directory(path.parent_path())) return "its folder is missing";
+  return is_writable(path.parent_path()) ? "" : "its folder is read-only";
 }
 
 void check_outputs(const command_files& files) {
@@ -45,10 +47,8 @@ void check_outputs(const command_files& files) {
 
   if (files.folder) fs::create_directories(*files.folder);
   for (const fs::path& path : outputs) {
-    if (!can_be_written(path))
-      throw std::invalid_argument(
-          fmt::format("cannot write {}: it is a folder or read-only, or its folder is missing or read-only",
-                      path.string()));
+    if (const std::string_view obstacle = obstacle_to(path); !obstacle.empty())
+      throw std::invalid_argument(fmt::format("cannot write {}: {}", path.string(), obstacle));
   }
 }
 

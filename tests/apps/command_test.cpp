@@ -94,6 +94,10 @@ TEST(command, refuses_in_one_line_with_1_for_bad_data_and_2_for_bad_usage) {
   expect_refusal(command({"football", "season", bad}), 1, "bad.csv: line 2: bad score");
   expect_refusal(command({}), 2, "give a command: football, aco, image, flow, ");
   expect_refusal(command({"football"}), 2, "give a command: fit, match, season, backtest (");
+  expect_refusal(command({"footbal"}), 2, "footbal; give a command: football, ");
+  expect_refusal(command({"completion"}), 2, "give a shell: bash, fish or zsh");
+  expect_refusal(command({"football", "fit", "--demo", "--out", "absent/a.csv"}), 2,
+                 "a.csv: its folder is missing");
   expect_refusal(command({"flow"}), 2, "give a command: run, check (");
   expect_refusal(command({"football", "match", "--demo", "--all", "--seed", "2"}), 2,
                  "--seed requires --runs");

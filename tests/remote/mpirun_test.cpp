@@ -63,7 +63,7 @@ TEST(mpirun, leaves_a_program_its_own_mpi) {
 
 TEST(mpirun, ends_with_an_error_when_a_rank_dies_or_leaves) {
   for (const auto& [ending, said] : {std::pair{"killed", "signal 9"},
-                                     {"exits", "without calling"},
+                                     {"exits", "process rank 1 "},
                                      {"rank 1 leaves", "rank 1: it did not come to this run"},
                                      {"rank 0 leaves", "rank 0: it did not come to this run"}}) {
     const support::outcome result = under_mpirun(3, {"yoke_mpi_endings", ending}).wait();

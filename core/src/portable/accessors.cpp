@@ -11,6 +11,9 @@ void refuse_index(std::int64_t index, std::size_t size) {
 }
 
 void refuse_offset(std::int64_t row, std::int64_t column, radius reach) {
+  if (row == 0 && reach.rows == 0)
+    throw argument_error(
+        fmt::format("map_overlap: the offset {} is beyond the radius of {}", column, reach.columns));
   throw argument_error(
       fmt::format("map_overlap: the offset ({}, {}) is beyond the radius of {} rows and {} columns", row,
                   column, reach.rows, reach.columns));
