@@ -37,6 +37,17 @@ double median_seconds_of(const std::function<void()>& call) {
   return times[times.size() / 2];
 }
 
+double median_ratio_of(const std::function<void()>& one, const std::function<void()>& other,
+                       std::size_t pairs) {
+  std::vector<double> ratios;
+  while (ratios.size() < pairs) {
+    const double seconds = seconds_of(one);
+    ratios.push_back(seconds / seconds_of(other));
+  }
+  std::ranges::sort(ratios);
+  return ratios[pairs / 2];
+}
+
 void add_contest(const std::string& task, const std::vector<contender>& contenders, double tolerance) {
   const auto first_answer = std::make_shared<std::optional<double>>();
   for (const contender& each : contenders) {

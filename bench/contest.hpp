@@ -26,6 +26,11 @@ void add_contest(const std::string& task, const std::vector<contender>& contende
 /// Of 15 calls, after one that is not counted; of more if they take under 0.05 s, and of fewer if over 3 s.
 [[nodiscard]] double median_seconds_of(const std::function<void()>& call);
 
+/// The median of `one`'s time over `other`'s. They take turns, since a machine's speed drifts by more than
+/// a small difference.
+[[nodiscard]] double median_ratio_of(const std::function<void()>& one, const std::function<void()>& other,
+                                     std::size_t pairs);
+
 /// The name of the back end's first GPU; empty if it has none.
 [[nodiscard]] std::string first_gpu(backend wanted);
 

@@ -51,8 +51,7 @@ double frames_a_second(std::size_t count) {
   const auto frame_at = [&all = sources](std::size_t i) { return all[i % all.size()]; };
   return static_cast<double>(count) / seconds_of([&] {
            run(hyb_farm(nine_times_blurred),
-               std::views::iota(std::size_t{0}, count) | std::views::transform(frame_at), check,
-               {.max_in_flight = 256});
+               std::views::iota(std::size_t{0}, count) | std::views::transform(frame_at), check);
          });
 }
 
@@ -65,9 +64,10 @@ std::vector<target> add_image_frames() {
     add_measurement("frames/" + name, [=] {
       static_cast<void>(some_frames());
       const on scope(placement);
-      constexpr double seconds = 2;
-      frames_a_second(64);
-      return frames_a_second(static_cast<std::size_t>(seconds * frames_a_second(512)));
+      const std::size_t count = placement == "cpu" ? 12 * detail::core_count() : 2000;
+      frames_a_second(placement == "auto" ? count
+                                          : 64);  // which pins the 2 GiB of results that wait their turn
+      return frames_a_second(count);
     });
   };
   add("cpu", "cpu");

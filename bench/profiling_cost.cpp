@@ -1,5 +1,4 @@
 // What measuring and learning cost when nothing is recorded: the same work with them and without.
-#include <algorithm>
 #include <atomic>
 #include <stdexcept>
 #include <vector>
@@ -7,6 +6,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include "busy_work.hpp"
+#include "contest.hpp"
 #include "targets.hpp"
 
 namespace yoke::bench {
@@ -18,26 +18,21 @@ namespace {
   return total;
 }
 
-// The two take turns, since a machine's speed drifts by more than the difference.
 double speed_against_bare_loop() {
-  constexpr std::size_t pairs = 9;
   const on scope("cpu");
   const index_range all{0, 600'000 * detail::core_count()};
-  std::vector<double> ratios;
-  while (ratios.size() < pairs) {
-    std::uint32_t profiled_total = 0;
-    std::atomic<std::uint32_t> bare_total = 0;
-    const double profiled = seconds_of(
-        [&] { profiled_total = run(hyb_cluster(chain_total).reduce(std::plus()), std::array{all}).front(); });
-    const double bare = seconds_of([&] {
-      tbb::parallel_for(tbb::blocked_range(all.first, all.last),
-                        [&](const auto& part) { bare_total += chain_total({part.begin(), part.end()}); });
-    });
-    if (profiled_total != bare_total) throw std::runtime_error("profiling: the totals differ\n");
-    ratios.push_back(bare / profiled);
-  }
-  std::ranges::sort(ratios);
-  return ratios[pairs / 2];
+  std::uint32_t profiled_total = 0;
+  std::atomic<std::uint32_t> bare_total = 0;
+  const auto profiled = [&] {
+    profiled_total += run(hyb_cluster(chain_total).reduce(std::plus()), std::array{all}).front();
+  };
+  const auto bare = [&] {
+    tbb::parallel_for(tbb::blocked_range(all.first, all.last),
+                      [&](const auto& part) { bare_total += chain_total({part.begin(), part.end()}); });
+  };
+  const double ratio = median_ratio_of(bare, profiled, 9);
+  if (profiled_total != bare_total) throw std::runtime_error("profiling: the totals differ\n");
+  return ratio;
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ if(YOKE_WITH_CUDA)
 endif()
 if(YOKE_WITH_CUDA AND CUDAToolkit_FOUND)
   message(STATUS "Yoke: CUDA back end, with toolkit ${CUDAToolkit_VERSION}")
-  target_sources(yoke_core PRIVATE src/cuda/driver.cpp src/cuda/nvrtc.cpp src/cuda/queue.cpp)
+  target_sources(yoke_core PRIVATE src/cuda/driver.cpp src/cuda/nvrtc.cpp src/cuda/queue.cpp src/cuda/replays.cpp)
   target_link_libraries(yoke_core PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
   set(YOKE_CUDA_VERSION ${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR} PARENT_SCOPE)
   target_compile_definitions(yoke_core PRIVATE

@@ -1,6 +1,5 @@
 // Choosing a kernel's device, and finding its program there.
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <filesystem>
 #include <map>
@@ -53,19 +52,6 @@ struct detail::kernel_state {
 
   [[nodiscard]] bool needs_missing_double(device where) const noexcept {
     return uses_double && (!where.info().has_double || double_deniers != 0);
-  }
-
-  // A number where an array belongs would crash the device, and an integer for a float would be misread.
-  void check_kinds(std::span<const argument> arguments) const {
-    using enum argument_kind;
-    constexpr std::array names{"an array", "an integer", "a floating-point number", "a structure"};
-    for (std::size_t i = 0; parameters.size() == arguments.size() && i < parameters.size(); ++i) {
-      if (parameters[i].kind == other || parameters[i].kind == arguments[i].kind) continue;
-      throw argument_error(fmt::format("kernel '{}': argument {} is {}, but its parameter is {}",
-                                       source.entry, i + 1,
-                                       names.at(static_cast<std::size_t>(arguments[i].kind)),
-                                       names.at(static_cast<std::size_t>(parameters[i].kind))));
-    }
   }
 
   // The device that runs this kernel for `wanted`: itself, or for the host an OpenCL device that is the CPU.
@@ -123,6 +109,7 @@ struct detail::kernel_state {
   std::string origin;
   std::vector<kernel_parameter> parameters;
   bool uses_double;
+  std::atomic_flag has_warned;
   std::mutex mutex;
   std::map<const processor*, program*> programs;
   std::map<const processor*, compile_error> refusals;
@@ -180,14 +167,15 @@ kernel_state& state_of(const kernel& held) noexcept { return *held.state_; }
 
 void launch(const kernel& code, device where, grid shape, std::span<const argument> arguments, bool wait) {
   kernel_state& state = state_of(code);
-  state.check_kinds(arguments);
+  check_arguments(state.parameters, arguments, code.name(), state.has_warned);
   run_launch(state.program_on(where), where, shape, arguments, wait);
 }
 
 void launch_in_turn(const kernel& code, device where, const lattice& shape,
                     std::span<const std::vector<argument>> turns, std::uint64_t count) {
   kernel_state& state = state_of(code);
-  for (const std::vector<argument>& each : turns) state.check_kinds(each);
+  for (const std::vector<argument>& each : turns)
+    check_arguments(state.parameters, each, code.name(), state.has_warned);
   const bool is_dialect = state.source.language == language::dialect;
   run_launches(state.program_on(where), where, is_dialect ? lattice::of(shape.in_a_line()) : shape, turns,
                count);

@@ -11,6 +11,7 @@
 
 #include <yoke/core/detail/context.hpp>
 #include <yoke/core/detail/function_ref.hpp>
+#include <yoke/core/index_range.hpp>
 
 #include "counters.hpp"
 #include "processor.hpp"
@@ -106,12 +107,13 @@ void mark_written(const argument& given, device where) {
 }
 
 // A trace shows when the kernel ends, so with one the thread waits for it.
-void start_kernel(const program& loaded, device where, queue& commands, function_ref<void()> enqueue) {
+void start_kernels(const program& loaded, device where, queue& commands, std::uint64_t count,
+                   function_ref<void()> enqueue) {
   std::optional<traced> running;
   if (is_tracing() && !traced::is_at_work_on(where)) running.emplace(where, occupation::work, loaded.name);
   enqueue();
-  ++launches_of_thread;
-  add_to_counter(&activity::kernels_launched);
+  launches_of_thread += count;
+  add_to_counter(&activity::kernels_launched, count);
   if (is_tracing()) commands.wait();
 }
 
@@ -144,8 +146,8 @@ void run_launch(program& loaded, device where, grid shape, std::span<const argum
       if (own.temporary) upload(given, *own.temporary);
     }
     channel& way = owner.own_channel();
-    start_kernel(loaded, where, way.commands(),
-                 [&] { way.commands().launch(loaded, lattice::of(shape), values); });
+    start_kernels(loaded, where, way.commands(), 1,
+                  [&] { way.commands().launch(loaded, lattice::of(shape), values); });
 
     // What stays on the device comes first, since it has been written even if a download fails.
     for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -188,16 +190,19 @@ void run_launches(program& loaded, device where, const lattice& shape,
     }
   }
   try {
-    for (std::uint64_t done = 0; done < count; ++done) {
-      if (stop.stop_requested()) throw cancelled();
-      if (done % most_queued == most_queued - 1) commands.wait();
-      start_kernel(loaded, where, commands, launches[done % launches.size()]);
+    for (index_range burst; burst.last < count; commands.wait()) {
+      burst = {burst.last, std::min(count, burst.last + (is_tracing() ? 1 : most_queued))};
+      start_kernels(loaded, where, commands, burst.size(), [&] {
+        for (const std::uint64_t turn : burst) {
+          if (stop.stop_requested()) throw cancelled();
+          launches[turn % launches.size()]();
+        }
+      });
     }
   } catch (...) {
     where.processor().leave_unfinished();
     throw;
   }
-  commands.wait();
 }
 
 }  // namespace yoke::detail

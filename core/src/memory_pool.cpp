@@ -21,17 +21,18 @@ constexpr std::size_t idle_share_of_memory = 8;  // an eighth
 
 void* memory_pool::take(std::size_t bytes) {
   const std::size_t size = size_class(bytes);
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (auto idle = idle_.extract(size)) {
     idle_bytes_ -= size;
     return idle.mapped();
   }
   if (idle_bytes_ > device_->memory / idle_share_of_memory) release_idle();
+  lock.unlock();  // pinning a few megabytes may take 20 ms, in which others take and give back
   void* fresh = nullptr;
   try {
     fresh = source_->allocate(size);
   } catch (const out_of_memory&) {
-    release_idle();
+    trim();
     fresh = source_->allocate(size);
   }
   add_to_counter(&activity::bytes_reserved, size);

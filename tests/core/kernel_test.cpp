@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <random>
 
+#include <yoke/core/container.hpp>
 #include <yoke/core/counters.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/core/kernel.hpp>
@@ -172,6 +173,41 @@ TEST_P(kernels, refuse_a_launch_that_does_not_fit_them) {
   EXPECT_THAT([&] { add({1, 1}, in(v), out(v), inout(v), 1.F, n); },
               throws_with<argument_error>("argument 4 is a floating-point"));
   expect_add_works(add, 10, 0);
+}
+
+TEST_P(kernels, refuse_an_array_of_other_numbers_wherever_it_is_held) {
+  const on scope(gpu());
+  const kernel twice("YOKE_KERNEL void twice(YOKE_GLOBAL float* x) { x[global_id()] *= 2; }", "twice");
+  std::vector<double> doubles(2, 1);
+  buffer<std::uint8_t> bytes(this_device(), 8);
+  vector<int> integers(2, 1);
+  const auto refusal_of = [](const std::string& held) {
+    return throws_with<argument_error>("argument 1 holds " + held, "points to 32-bit floating-point numbers");
+  };
+  EXPECT_THAT([&] { twice({1, 2}, in(doubles)); }, refusal_of("64-bit floating-point numbers"));
+  EXPECT_THAT([&] { twice({1, 2}, inout(doubles)); }, refusal_of("64-bit floating-point numbers"));
+  EXPECT_THAT([&] { twice({1, 2}, out(bytes)); }, refusal_of("8-bit integers"));
+  EXPECT_THAT([&] { twice({1, 2}, out(integers)); }, refusal_of("32-bit integers"));
+  EXPECT_THAT([&] { twice({1, 2}, inout(integers)); }, refusal_of("32-bit integers"));
+
+  std::vector<std::array<float, 2>> pairs{{1, 2}};
+  twice({1, 2}, inout(pairs));
+  EXPECT_THAT(pairs.front(), ::testing::ElementsAre(2, 4));
+}
+
+TEST_P(kernels, warn_once_of_a_container_that_is_only_read_and_could_be_written) {
+  const on scope(gpu());
+  const kernel sum(R"(
+    YOKE_KERNEL void sum(YOKE_GLOBAL const int* a, YOKE_GLOBAL int* const b, YOKE_GLOBAL int* c) { *c = *a + *b; })",
+                   "sum");
+  const vector<int> one(1, 1);
+  vector<int> result(1);
+  ::testing::internal::CaptureStderr();
+  for (int launch = 0; launch < 2; ++launch) sum({1, 1}, in(one), in(one), out(result));
+  const std::string said = ::testing::internal::GetCapturedStderr();
+  EXPECT_THAT(said, ::testing::HasSubstr("argument 2 is in()"));
+  EXPECT_EQ(said.find("is in()"), said.rfind("is in()"));
+  EXPECT_EQ(result.get(0), 2);
 }
 
 TEST_P(kernels, report_a_mistake_with_its_line) {

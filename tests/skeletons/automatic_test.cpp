@@ -1,4 +1,7 @@
 // Where `auto` puts data-parallel passes. The times are planted in the models, so no test depends on a clock.
+#include <numeric>
+#include <ranges>
+
 #include "data/kinds.hpp"
 #include "support/auto_gpu.hpp"
 #include "support/placements.hpp"
@@ -133,6 +136,16 @@ TEST_P(pinned_memory, gives_the_same_results_and_is_pinned_for_cuda) {
                 gpu().starts_with("cuda"));
     }
   }
+}
+
+TEST_P(pinned_memory, that_is_large_crosses_the_bus_once_each_way) {
+  const on scope(gpu());
+  pinned_vector<int> values((std::size_t{1} << 24) + 3);
+  std::iota(values.begin(), values.end(), 0);
+  const activity seen = support::activity_of([&] { wrap(values) = map(next_value, wrap(values)); });
+  EXPECT_TRUE(std::ranges::equal(values, std::views::iota(1, static_cast<int>(values.size()) + 1)));
+  EXPECT_EQ(seen.bytes_uploaded, values.size() * sizeof(int));
+  EXPECT_EQ(seen.bytes_downloaded, seen.bytes_uploaded);
 }
 
 }  // namespace

@@ -47,6 +47,19 @@ TEST_P(data_parallel, maps_go_by_element_also_in_place_and_on_slices) {
   }
 }
 
+// CUDA replays a launch that repeats. Here more take turns than it remembers, and the data and a scalar
+// change.
+TEST_P(data_parallel, a_sum_that_repeats_follows_its_operands) {
+  std::vector<vector<int>> all(12, vector<int>(1000, 0));
+  for (int turn = 0; turn < 1000; ++turn) {
+    const int among = turn / 400 == 1 ? 12 : 2;
+    vector<int>& own = all.at(static_cast<std::size_t>(turn % among));
+    own = own * 0 + turn;
+    const int scale = 1 + turn / 200;
+    ASSERT_EQ(reduce(own * scale, 0, plus), 1000 * turn * scale) << turn;
+  }
+}
+
 TEST_P(data_parallel, operators_convert_as_cpp_does) {
   const vector<std::uint8_t> bytes(4099, 200);
   const vector<float> halves = -(bytes + bytes - 1) / 2.F * (indices(4099) % 2);

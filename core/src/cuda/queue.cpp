@@ -1,10 +1,13 @@
 // A CUDA stream.
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <functional>
 
 #include <yoke/core/detail/context.hpp>
 
+#include "cuda/replays.hpp"
 #include "cuda/runtime.hpp"
 
 namespace yoke::detail::cuda {
@@ -43,6 +46,7 @@ class stream final : public queue {
     void* memory = nullptr;
     check(cudaMallocHost(&memory, bytes), device_, "pinning host memory");
     pinned_.reset(memory);
+    pinned_end_ = static_cast<std::byte*>(memory) + bytes;
     return {static_cast<std::byte*>(memory), bytes};
   }
 
@@ -91,8 +95,12 @@ class stream final : public queue {
       values.push_back(const_cast<std::byte*>(value.data()));  // NOLINT(*-const-cast): CUDA only reads it
     }
     const device_scope scope(device_);
-    check(cudaLaunchKernel(loaded.entry, as_dim3(shape.groups), as_dim3(shape.group_size), values.data(), 0,
-                           stream_.get()),
+    const cudaKernelNodeParams call{
+        loaded.entry, as_dim3(shape.groups), as_dim3(shape.group_size), 0, values.data(), nullptr};
+    cudaGraphExec_t graph = is_awaited(arguments) ? replays_.graph_of(call, arguments, device_) : nullptr;
+    check(graph != nullptr
+              ? cudaGraphLaunch(graph, stream_.get())
+              : cudaLaunchKernel(call.func, call.gridDim, call.blockDim, call.kernelParams, 0, stream_.get()),
           device_, kernel.name);
   }
 
@@ -119,11 +127,20 @@ class stream final : public queue {
   }
 
  private:
+  // The host waits for a kernel that writes to it. Others are better launched plainly, one behind another.
+  [[nodiscard]] bool is_awaited(std::span<const launch_argument> arguments) const {
+    return std::ranges::any_of(arguments, [&](const launch_argument& each) {
+      return !std::less()(each.memory, pinned_.get()) && std::less()(each.memory, pinned_end_);
+    });
+  }
+
   int device_;
   std::atomic<std::chrono::steady_clock::duration> last_wait_;
   owned<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
   owned<cudaEvent_t> drained_{nullptr, cudaEventDestroy};
   owned<void*> pinned_{nullptr, cudaFreeHost};
+  void* pinned_end_ = nullptr;
+  replays replays_;
 };
 
 }  // namespace

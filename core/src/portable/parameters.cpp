@@ -1,10 +1,16 @@
-// Reading a kernel's parameter list.
+// Reading a kernel's parameter list, and holding arguments against it.
 #include "portable/parameters.hpp"
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <span>
 #include <string>
+
+#include <fmt/format.h>
+
+#include <yoke/core/detail/log.hpp>
+#include <yoke/core/error.hpp>
 
 #include "portable/tokens.hpp"
 
@@ -47,16 +53,46 @@ kernel_parameter declared_by(std::span<const token> declaration) {
     return std::ranges::any_of(std::array{"2", "3", "4", "8", "16"},
                                [&](const char* width) { return has(std::string(word) + width); });
   };
-  kernel_parameter found{.is_local = has("__local") || has("YOKE_LOCAL")};
+  const auto before_star =
+      std::ranges::subrange(declaration.begin(), std::ranges::find(declaration, "*", &token::text));
+  const auto is_const = [](const token& each) {
+    return each.text == "const" || each.text == "constant" || each.text == "__constant";
+  };
+  kernel_parameter found{
+      .is_local = has("__local") || has("YOKE_LOCAL"),
+      .is_const = std::ranges::any_of(before_star, is_const),
+      .is_table = std::ranges::count(declaration, "*", &token::text) + (has("[") ? 1 : 0) > 1};
   const auto* number = std::ranges::find_if(
       number_words, [&](const number_word& each) { return has(each.word) || has_vector_of(each.word); });
   if (number != number_words.end()) {
-    found.numbers = number->kind;
-    found.number_size = number->size;
+    found.numbers = {number->kind, number->size};
     if (has(number->word)) found.kind = number->kind;
   }
   if (has("*") || has("[")) found.kind = argument_kind::array;
   return found;
+}
+
+std::string name_of(number_type numbers) {
+  return fmt::format("{}-bit {}", 8 * numbers.size,
+                     numbers.kind == argument_kind::real ? "floating-point numbers" : "integers");
+}
+
+// A number where an array belongs would crash the device, and numbers of another type would be misread.
+void check_argument(const kernel_parameter& taken, const argument& given, std::string_view entry,
+                    std::size_t number) {
+  constexpr std::array kinds{"an array", "an integer", "a floating-point number", "a structure"};
+  if (taken.kind != argument_kind::other && taken.kind != given.kind) {
+    throw argument_error(fmt::format("kernel '{}': argument {} is {}, but its parameter is {}", entry, number,
+                                     kinds.at(static_cast<std::size_t>(given.kind)),
+                                     kinds.at(static_cast<std::size_t>(taken.kind))));
+  }
+  if (taken.kind != argument_kind::array || taken.is_table) return;
+  if (given.numbers.size != 0 && taken.numbers.size != 0 && given.numbers != taken.numbers) {
+    throw argument_error(
+        fmt::format("kernel '{}': argument {} holds {}, but its parameter points to {}; to read one as the "
+                    "other, cast inside the kernel",
+                    entry, number, name_of(given.numbers), name_of(taken.numbers)));
+  }
 }
 
 }  // namespace
@@ -74,6 +110,22 @@ std::vector<kernel_parameter> parameters_in(std::string_view text, std::string_v
     at = end == tokens.end() || end->text == ")" ? tokens.end() : end + 1;
   }
   return all;
+}
+
+void check_arguments(std::span<const kernel_parameter> parameters, std::span<const argument> arguments,
+                     std::string_view entry, std::atomic_flag& has_warned) {
+  for (std::size_t i = 0; parameters.size() == arguments.size() && i < parameters.size(); ++i) {
+    const argument& given = arguments[i];
+    check_argument(parameters[i], given, entry, i + 1);
+    const bool may_be_written = parameters[i].kind == argument_kind::array && !parameters[i].is_const;
+    if (may_be_written && given.container != nullptr && given.use == access::read &&
+        !has_warned.test_and_set()) {
+      log_warning(
+          fmt::format("kernel '{}': argument {} is in(), and writing to it would spoil the container; make "
+                      "the parameter const, or pass inout()",
+                      entry, i + 1));
+    }
+  }
 }
 
 }  // namespace yoke::detail

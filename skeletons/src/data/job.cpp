@@ -84,9 +84,9 @@ void execute(const data_job& job) {
     run_in_blocks(job, layout);
   } else if (where.automatic) {
     run_automatically(job);
-  } else if (where.devices.size() == 1) {
+  } else if (where.devices.size() == 1 && !streams_much_both_ways(job, where.devices.front())) {
     run_part(job, where.devices.front(), all);
-  } else if (std::ranges::none_of(where.devices, &device::is_host)) {
+  } else if (where.devices.size() > 1 && std::ranges::none_of(where.devices, &device::is_host)) {
     run_in_blocks(job, distribution::block());
   } else {
     run_together(job, all);

@@ -10,6 +10,7 @@
 #include <yoke/core/detail/failure.hpp>
 #include <yoke/core/detail/log.hpp>
 #include <yoke/core/error.hpp>
+#include <yoke/core/pinned.hpp>
 
 #include "data/kinds.hpp"
 #include "data/tuning.hpp"
@@ -216,6 +217,17 @@ bool can_all_stay_on(const data_job& job, device where) {
   return std::ranges::all_of(job.operands, [&](const operand& each) {
     return each.use == role::scalar || resident_copy(job, each, where) != nullptr;
   });
+}
+
+bool streams_much_both_ways(const data_job& job, device where) {
+  const auto streams_much = [&](role use) {
+    return std::ranges::any_of(job.operands, [&](const operand& each) {
+      if (each.use != use || !each.array->data->is_borrowed()) return false;
+      const std::span<const std::byte> all = host_bytes(*each.array, {0, job.shape.size()});
+      return all.size() >= tuning::streamed_bytes && is_pinned_for(where, all);
+    });
+  };
+  return !where.is_host() && streams_much(role::by_element) && streams_much(role::target);
 }
 
 void run_on_device(const data_job& job, device where, index_range part) {

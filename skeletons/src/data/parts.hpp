@@ -31,6 +31,9 @@ void compile_for(const data_job& job, std::span<const device> devices);
 /// Whether the device has room for its own copy of every operand.
 [[nodiscard]] bool can_all_stay_on(const data_job& job, device where);
 
+/// Whether it reads and writes so much pinned memory that uploads and downloads had better overlap.
+[[nodiscard]] bool streams_much_both_ways(const data_job& job, device where);
+
 /// Containers stay on the device afterwards. Wrapped memory, and what does not fit, streams through in
 /// pieces.
 void run_on_device(const data_job& job, device where, index_range part);

@@ -26,9 +26,8 @@ void check_count(std::string_view element, std::size_t count, std::size_t least,
 }
 
 bool holds_numbers_of(const kernel_parameter& pointer, flow_type type) {
-  const bool is_real = type == flow_type::float32 || type == flow_type::float64;
-  return pointer.number_size == 0 ||
-         (pointer.number_size == element_size(type) && is_real == (pointer.numbers == argument_kind::real));
+  const auto numbers_of = []<class T>(const std::vector<T>&) { return number_type_of<T>; };
+  return pointer.numbers.size == 0 || pointer.numbers == std::visit(numbers_of, make_flow_stream(type));
 }
 
 // A wrong number of them is left to the launch, which has the compiler's word for it.
@@ -39,7 +38,7 @@ void check_parameters(const kernel& program, const flow_description& model) {
   if (all.size() != (takes_tables ? 3 : model.inputs + model.outputs + (has_constants ? 1 : 0))) return;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const std::string which = fmt::format("parameter {} of {}", i + 1, program.name());
-    if (all[i].is_local || (all[i].kind != argument_kind::array && all[i].number_size != 0))
+    if (all[i].is_local || (all[i].kind != argument_kind::array && all[i].numbers.size != 0))
       throw flow_fault("ShaderProgram", which + " must be a pointer to global memory");
     const bool is_for_constants = has_constants && i == (takes_tables ? 1 : model.inputs);
     const auto suits = [&](const flow_constant& each) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <future>
 #include <utility>
 
 #include <fmt/format.h>
@@ -106,26 +107,32 @@ class flow_arguments {
   std::deque<buffer<std::uintptr_t>> tables_;
 };
 
-// Returns the outputs on the host. Each stream keeps a core busy, so long ones are done side by side.
-std::vector<flow_stream> upload_and_make_room(const flow_description& model,
-                                              std::span<const allocation* const> streams,
-                                              const flow_job& job) {
-  constexpr std::size_t long_stream = std::size_t{1} << 20;  // in bytes
-  std::vector<flow_stream> outputs(model.outputs);
-  const std::size_t count = job.inputs.size() + outputs.size();
-  const std::size_t shares =
-      streams.front()->bytes() < long_stream ? 1 : std::min(count, current_context().threads);
-  if (shares > 1) streams.front()->where().wait();  // other threads' queues are not ordered after this one's
+constexpr std::size_t bytes_a_thread = std::size_t{1} << 20;
+constexpr std::size_t most_copying_threads = 8;
+
+// The outputs on the host. Long ones are first touched by another thread, while the device works. They come
+// from this thread's heap, which is likelier to have pages to reuse.
+std::future<std::vector<flow_stream>> make_room(const flow_description& model, std::size_t length) {
+  std::vector<flow_stream> outputs(model.outputs, make_flow_stream(model.type));
+  for (flow_stream& each : outputs) std::visit([=](auto& values) { values.reserve(length); }, each);
+  const bool is_aside = length * element_size(model.type) >= bytes_a_thread && current_context().threads > 1;
+  return std::async(is_aside ? std::launch::async : std::launch::deferred,
+                    [=, all = std::move(outputs)]() mutable {
+                      for (flow_stream& each : all)
+                        std::visit([=](auto& values) { values.resize(length); }, each);
+                      return std::move(all);
+                    });
+}
+
+// Calls `copy(first, count)` for stretches of a stream's bytes. One core copies more slowly than the bus.
+void in_stretches(device where, std::size_t bytes, function_ref<void(std::size_t, std::size_t)> copy) {
+  const std::size_t shares = std::clamp<std::size_t>(
+      bytes / bytes_a_thread, 1, std::min(most_copying_threads, current_context().threads));
+  if (shares > 1) where.wait();  // other threads' queues are not ordered after this one's
   parallel_shares(shares, [&](std::size_t share) {
-    for (std::size_t i = share; i < count; i += shares) {
-      if (i < job.inputs.size()) {
-        streams[i]->upload(job.inputs[i].bytes, 0);
-      } else {
-        outputs[i - job.inputs.size()] = make_flow_stream(model.type, job.length);
-      }
-    }
+    const std::size_t first = bytes * share / shares;
+    copy(first, bytes * (share + 1) / shares - first);
   });
-  return outputs;
 }
 
 }  // namespace
@@ -152,9 +159,15 @@ flow_place place_of(const flow_state& model) {
 
 std::vector<flow_stream> run_flow(const flow_state& model, flow_place place, const flow_job& job) {
   const flow_buffers streams(model, place.where, job);
-  std::vector<flow_stream> outputs = upload_and_make_room(model.description, streams.in_turn(0, {}), job);
+  std::future<std::vector<flow_stream>> room = make_room(model.description, job.length);
+  const std::size_t bytes = job.length * element_size(model.description.type);
+  const std::vector<const allocation*> start = streams.in_turn(0, {});
+  in_stretches(place.where, bytes, [&](std::size_t first, std::size_t count) {
+    for (std::size_t i = 0; i < job.inputs.size(); ++i)
+      start[i]->upload(job.inputs[i].bytes.subspan(first, count), first);
+  });
   flow_arguments arguments(model, place);
-  std::vector<std::vector<argument>> turns{arguments.of(streams.in_turn(0, {}))};
+  std::vector<std::vector<argument>> turns{arguments.of(start)};
   if (!job.swaps.empty()) turns.push_back(arguments.of(streams.in_turn(1, job.swaps)));
   try {
     launch_in_turn(*place.program, place.where, model.shape, turns, job.iterations);
@@ -166,12 +179,15 @@ std::vector<flow_stream> run_flow(const flow_state& model, flow_place place, con
                     cause.what()));
   }
 
+  std::vector<flow_stream> outputs = room.get();
   const std::vector<const allocation*> last = streams.in_turn(job.iterations - 1, job.swaps);
-  for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const allocation& written = *last[model.description.inputs + i];
-    std::visit([&](auto& values) { written.download(std::as_writable_bytes(std::span(values)), 0); },
-               outputs[i]);
-  }
+  in_stretches(place.where, bytes, [&](std::size_t first, std::size_t count) {
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      const auto all =
+          std::visit([](auto& values) { return std::as_writable_bytes(std::span(values)); }, outputs[i]);
+      last[model.description.inputs + i]->download(all.subspan(first, count), first);
+    }
+  });
   return outputs;
 }
 

@@ -53,7 +53,8 @@ class kernel {
          const detail::source_file& caller = detail::this_source_file);
 
   /// Runs the kernel on `target()`, and returns when its outputs are complete. A grid of no groups does
-  /// nothing. Throws `argument_error` if the arguments differ from the parameters in number, size or kind.
+  /// nothing. Throws `argument_error` if the arguments differ from the parameters in number, size or kind, or
+  /// an array holds other numbers than its parameter points to.
   template <kernel_argument... Args>
   void operator()(grid shape, const Args&... arguments) const {
     const std::array<detail::argument, sizeof...(Args)> described{detail::describe(arguments)...};

@@ -33,10 +33,11 @@ struct lattice {
 
 /// What a kernel's text says of a parameter, which no driver tells.
 struct kernel_parameter {
-  argument_kind kind = argument_kind::other;     ///< `other` for a vector, or a type of the user's own.
-  argument_kind numbers = argument_kind::other;  ///< Of which it, or what it points to, consists.
-  std::size_t number_size = 0;                   ///< In bytes; 0 if that is not known.
+  argument_kind kind = argument_kind::other;  ///< `other` for a vector, or a type of the user's own.
+  number_type numbers{};                      ///< Of which it, or what it points to, consists.
   bool is_local = false;
+  bool is_const = false;  ///< What it points to.
+  bool is_table = false;  ///< It points to pointers.
 };
 
 struct kernel_state;
