@@ -10,12 +10,11 @@
 #include <yoke/core/detail/region.hpp>
 #include <yoke/core/error.hpp>
 
-#include "huge_pages.hpp"
-
 namespace yoke::detail {
 namespace {
 
 constexpr std::size_t cache_line = 64;
+constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 }  // namespace
 

@@ -1,43 +1,27 @@
 // CUDA devices. They use the primary context, shared with users' own code, so it is never reset or
 // configured.
-#include <cstdlib>
 #include <iterator>
-
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <yoke/core/detail/arithmetic.hpp>
 
 #include "cuda/nvrtc.hpp"
 #include "cuda/runtime.hpp"
-#include "huge_pages.hpp"
 
 namespace yoke::detail {
 namespace cuda {
 namespace {
 
-// `cudaHostAlloc` would take small pages.
 class pinning final : public memory_source {
  public:
   explicit pinning(int index) : index_(index) {}
 
   void* allocate(std::size_t bytes) override {
     const device_scope scope(index_);
-    const std::string operation = fmt::format("pinning {} bytes", bytes);
-    const std::size_t page = bytes < huge_page ? static_cast<std::size_t>(getpagesize()) : huge_page;
-    const std::size_t size = round_up(bytes, page);
-    std::unique_ptr<void, decltype(&std::free)> memory(std::aligned_alloc(page, size), std::free);
-    if (!memory) check(cudaErrorMemoryAllocation, index_, operation);
-    madvise(memory.get(), size, MADV_HUGEPAGE);
-    check(cudaHostRegister(memory.get(), size, cudaHostRegisterPortable), index_, operation);
-    return memory.release();
+    void* memory = nullptr;
+    check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable), index_,
+          fmt::format("pinning {} bytes", bytes));
+    return memory;
   }
 
-  void release(void* memory) override {
-    const device_scope scope(index_);
-    check(cudaHostUnregister(memory), index_, "freeing pinned memory");
-    std::free(memory);
-  }
+  void release(void* memory) override { check(cudaFreeHost(memory), index_, "freeing pinned memory"); }
 
  private:
   int index_;
