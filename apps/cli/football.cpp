@@ -14,6 +14,13 @@ struct football_arguments {
   running_options running;
 };
 
+// CLI11's own usage line leaves out what stands in an option group.
+struct usage_with_files : CLI::Formatter {
+  std::string make_usage(const CLI::App* /*command*/, std::string name) const override {
+    return fmt::format("Usage: {} [OPTIONS] [FILE...]\n", name);
+  }
+};
+
 template <class Target>
 CLI::Option* add_day(CLI::App& command, const std::string& flag, Target& target, const std::string& help) {
   return add_parsed(command, flag, target, football::parse_iso_date, "a date as YYYY-MM-DD", help)
@@ -25,6 +32,7 @@ void add_reading_options(CLI::App& command, football::request& asked) {
   CLI::App& source = *command.add_option_group("Input")->require_option(1);
   source.add_option("FILE", asked.files, "CSV files of results");
   source.add_flag("--demo")->description("Use a built-in, made-up league");
+  command.formatter(std::make_shared<usage_with_files>());
   command
       .add_option("--columns", asked.reading.columns,
                   "Headers that are not known, as date=NAME,home=NAME,...")

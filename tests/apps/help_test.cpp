@@ -48,6 +48,11 @@ TEST(help, of_every_command_has_examples_that_are_understood) {
   EXPECT_EQ(commands, 19);
 }
 
+TEST(help, of_a_football_command_shows_where_the_files_go) {
+  EXPECT_THAT(command({"football", "fit", "--help"}).out,
+              HasSubstr("Usage: yoke football fit [OPTIONS] [FILE...]\n"));
+}
+
 TEST(completion, offers_commands_flags_and_choices) {
   EXPECT_THAT(offered_for("d"), ElementsAre("devices", "doctor"));
   EXPECT_THAT(offered_for("football  "), ElementsAre("fit", "match", "season", "backtest"));
