@@ -282,9 +282,12 @@ part_costs planner::learnt_of(std::size_t station, double now) const {
     costs.model = cost_model(line);
   }
 
-  // One that was too slow for a second part is not tried afresh in every run.
-  const cost_model::point& cold = load.cold_part;
-  if (!costs.model.is_known() && cold.units > 0) costs.model.record(cold.units, cold.seconds);
+  // One that had no second part is not tried afresh in every run. But the first may have been slow only for
+  // compiling, so it waits no longer than that took.
+  if (const cost_model::point& cold = load.cold_part; !costs.model.is_known() && cold.units > 0) {
+    costs.model.record(cold.units, cold.seconds);
+    costs.patience = 1;
+  }
   return costs;
 }
 

@@ -129,6 +129,17 @@ TEST(planner, tries_a_device_again_after_many_short_runs_without_it) {
   EXPECT_GE(run_planner(mended, known).items[0][1], 19);
 }
 
+TEST(planner, soon_returns_to_a_gpu_whose_only_part_was_a_slow_first_one) {
+  scenario compiling = cluster_on(4, 1e-6, 1e-8, 1000);
+  compiling.machine[1].launch = 0.2;
+  const scenario later = cluster_on(4, 1e-6, 1e-8, 4'000'000);
+  conditions known = after(compiling);
+  known.are_devices_named = true;
+  EXPECT_LT(run_planner(later, known).seconds, 0.25);  // the cores alone take 1 s
+  known.are_devices_named = false;
+  EXPECT_LT(run_planner(later, known).seconds, 0.25);
+}
+
 TEST(planner, gives_every_named_device_a_part_however_slow) {
   const scenario task = cluster_on(16, 1e-6, 1, 2);
   conditions known = after(cluster_on(16, 1e-6, 1, 100'000'000));
