@@ -23,21 +23,23 @@ std::string lane::title() const {
   return fmt::format("{} {} {}", where.name(), kind == occupation::copy ? "copies" : "queue", number);
 }
 
+// In place: any thread may come to do this, and each would keep what it had freed in a heap of its own.
 void coarsen(std::vector<mark>& marks, double resolution) {
-  std::vector<mark> joined;
+  std::size_t kept = 0;
   double busiest = 0;
-  for (const mark& next : marks) {
-    if (joined.empty() || next.ended - joined.back().began > resolution) {
-      busiest = joined.emplace_back(next).busy;
+  for (const mark next : marks) {
+    if (kept == 0 || next.ended - marks[kept - 1].began > resolution) {
+      marks[kept++] = next;
+      busiest = next.busy;
       continue;
     }
-    mark& last = joined.back();
+    mark& last = marks[kept - 1];
     if (next.busy > busiest) std::tie(busiest, last.name) = std::tie(next.busy, next.name);
     last.ended = next.ended;
     last.busy += next.busy;
     last.stretches += next.stretches;
   }
-  marks = std::move(joined);
+  marks.resize(kept);
 }
 
 // Threads come and go, so a stretch takes the lane that has been free for the shortest time. That needs no
