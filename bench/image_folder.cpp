@@ -67,8 +67,8 @@ class image_job {
     }
   }
 
-  [[nodiscard]] support::process by_yoke() const {
-    return support::process({"yoke", "image", "blur", at("in"), "--out", at("out")});
+  [[nodiscard]] support::process by_yoke(const std::string& devices) const {
+    return support::process({"yoke", "image", "blur", at("in"), "--out", at("out"), "--devices", devices});
   }
 
   // The same 19 taps, with the binomial's deviation.
@@ -128,7 +128,7 @@ void add_blurrer(const std::string& name, int tolerance,
 
 std::vector<target> add_image_folders() {
   using enum target::sense;
-  add_blurrer("yoke", 0, &image_job::by_yoke);
+  add_blurrer("yoke", 0, [](const image_job& job) { return job.by_yoke("auto"); });
   if (fs::exists(mogrify)) {
     const std::size_t cores = detail::core_count();
     add_blurrer("magick_threads", 2, [](const image_job& job) { return job.by_imagemagick(1, ""); });
@@ -137,9 +137,10 @@ std::vector<target> add_image_folders() {
       return job.by_imagemagick(cores, "-define png:compression-filter=4 -define png:compression-strategy=3");
     });
   }
+  // Under `auto` only the longer job would start a GPU, whose driver takes memory of its own.
   for (const std::size_t images : {100U, 1000U})
     add_measurement(fmt::format("images/memory/{}", images),
-                    [=] { return peak_mebibytes_of(image_job(images, ".jpg").by_yoke()); });
+                    [=] { return peak_mebibytes_of(image_job(images, ".jpg").by_yoke("cpu")); });
   return {
       {"blurring 2-megapixel PNGs: images a second", "images/yoke"},
       {"the same, against ImageMagick",

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <yoke/core/detail/team.hpp>
 #include <yoke/yoke.hpp>
 
 #include "support/process.hpp"
@@ -78,14 +79,16 @@ void stream_into_slow_sink(const std::string& kind, std::uint64_t inputs) {
   std::uint64_t received = 0;
   const auto sink = [&](std::uint64_t) { spin_for(50ns), ++received; };
   const auto many = [](std::uint64_t first) { return std::views::iota(first, first + million); };
+  // The bound grows with the threads, and the shorter input must be several times as large to reach it.
+  const options few{.threads = std::min<std::size_t>(detail::core_count(), 4)};
   if (kind == "farm") {
-    run(farm(std::identity()), std::views::iota(std::uint64_t{0}, inputs * million), sink);
+    run(farm(std::identity()), std::views::iota(std::uint64_t{0}, inputs * million), sink, few);
   } else if (kind == "recorded") {
     const recording whole;
     run(farm(std::identity()), std::views::iota(std::uint64_t{0}, inputs * million), sink,
-        {.max_in_flight = 64});
+        {.max_in_flight = 32 * detail::core_count()});
   } else {
-    run(pipe(flat_map(many), farm(std::identity())), std::views::iota(std::uint64_t{0}, inputs), sink);
+    run(pipe(flat_map(many), farm(std::identity())), std::views::iota(std::uint64_t{0}, inputs), sink, few);
   }
   if (received != inputs * million) throw std::runtime_error("a stream lost items\n");
   fmt::print("{}\n", peak_mebibytes_so_far("self").value_or(0) - at_start);

@@ -25,7 +25,7 @@ TEST_P(checked_reads, name_the_offset_and_leave_the_target) {
   EXPECT_THAT([&] { y = map(from_table, whole(table), y); },
               throws_with<argument_error>("index 70000", "array of 70000"));
   EXPECT_THAT([&] { y = map_overlap(rise, y, 0, edge::nearest); },
-              throws_with<argument_error>("1) is beyond"));
+              throws_with<argument_error>("1 is beyond the radius of 0"));
   EXPECT_TRUE(values_of(y) == support::count_to(70'001));
 }
 

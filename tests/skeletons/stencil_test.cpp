@@ -114,7 +114,7 @@ TEST(map_overlap, under_seq_names_an_offset_beyond_its_radius) {
   const on scope("seq");
   vector<int> x{1, 2, 3};
   EXPECT_THAT([&] { x = map_overlap(ends, x, 1, edge::nearest); },
-              throws_with<argument_error>("2) is beyond", "1 columns"));
+              throws_with<argument_error>("2 is beyond the radius of 1"));
   EXPECT_THAT([&] { x = map_overlap(ends, x, 9000, edge::nearest); }, throws_with<argument_error>("16384"));
   EXPECT_THAT(values_of(x), ElementsAre(1, 2, 3));
 }
