@@ -155,7 +155,11 @@ std::vector<target> add_image_folders() {
        1.25},
       {"their speed, against ImageMagick told to compress as we do", "images/yoke", {"images/magick_hasty"}},
       {"peak memory for 100 images: MiB", "images/memory/100"},
-      {"for 1,000, against that", "images/memory/1000", {"images/memory/100"}, at_most, 1.1}};
+      {"peak memory for 1,000 images, against 100",
+       "images/memory/1000",
+       {"images/memory/100"},
+       at_most,
+       1.1}};
 }
 
 }  // namespace yoke::bench

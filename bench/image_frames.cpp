@@ -75,7 +75,7 @@ std::vector<target> add_image_frames() {
   add("auto", "auto");
   return {{"frames blurred nine times, a second: the cores", "frames/cpu"},
           {"the GPU", "frames/cuda"},
-          {"both in a hyb_farm, against the sum of their rates",
+          {"frames in a hyb_farm, against the sum of both sides' rates",
            "frames/auto",
            {"frames/cpu", "frames/cuda"},
            target::sense::at_least,

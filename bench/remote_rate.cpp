@@ -50,7 +50,7 @@ std::vector<target> add_remote_rates() {
     });
   }
   return {{"items of 1 ms a second, in one process", "ranks/farm"},
-          {fmt::format("on {} ranks that share its {} cores, against that", ranks, cores),
+          {fmt::format("{} ranks that share {} cores, against one process", ranks, cores),
            "ranks/remote_farm",
            {"ranks/farm"},
            target::sense::at_least,

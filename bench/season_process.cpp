@@ -56,11 +56,14 @@ std::vector<target> add_season_processes() {
   add_measurement("process/auto", [] { return mean_seconds("auto"); });
   add_measurement("memory/short", [] { return peak_mebibytes(short_job()); });
   add_measurement("memory/long", [] { return peak_mebibytes(30 * short_job()); });
-  return {
-      {"a short job, whole process, on the cores: seconds", "process/cpu"},
-      {"the same under auto, against that", "process/auto", {"process/cpu"}, at_most, 1.1},
-      {"its peak memory: MiB", "memory/short"},
-      {"peak memory with 30 times the runs, against that", "memory/long", {"memory/short"}, at_most, 1.1}};
+  return {{"a short job, whole process, on the cores: seconds", "process/cpu"},
+          {"a short job under auto: the whole process's time against the cores'",
+           "process/auto",
+           {"process/cpu"},
+           at_most,
+           1.1},
+          {"its peak memory: MiB", "memory/short"},
+          {"its peak memory with 30 times the runs", "memory/long", {"memory/short"}, at_most, 1.1}};
 }
 
 }  // namespace yoke::bench
