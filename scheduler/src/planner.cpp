@@ -16,6 +16,7 @@ constexpr double weight_of_less_feeding = 0.02;  // a lane that is kept from its
 constexpr double fading_of_a_miss = 1e-4;        // with each part
 constexpr double calls_for_a_mean = 8;
 constexpr double most_miss = 32;
+constexpr double slowest_gpu = 200;  // times a core
 
 // One bad timing is soon checked, and each that bears it out puts the next check off.
 constexpr double doubtful_miss = 4;
@@ -282,11 +283,15 @@ part_costs planner::learnt_of(std::size_t station, double now) const {
     costs.model = cost_model(line);
   }
 
-  // One that had no second part is not tried afresh in every run. But the first may have been slow only for
-  // compiling, so it waits no longer than that took.
+  // One that had no second part is not tried afresh in every run. But a part that is too slow to be true was
+  // spent compiling, and then it waits no longer than that took.
   if (const cost_model::point& cold = load.cold_part; !costs.model.is_known() && cold.units > 0) {
     costs.model.record(cold.units, cold.seconds);
-    costs.patience = 1;
+    const auto shows_it_false = [&](const station_load& other) {
+      return !other.site->is_gpu && other.costs.model.is_known() &&
+             cold.seconds > slowest_gpu * cold.units * other.costs.model.per_unit();
+    };
+    if (std::ranges::any_of(loads_, shows_it_false)) costs.patience = 1;
   }
   return costs;
 }
