@@ -26,13 +26,13 @@ void check_help_of(const std::string& path, int& commands) {  // NOLINT(misc-no-
   ++commands;
   const std::string help = command(words_in(path + "--help")).out;
   const std::regex example("\n  yoke (" + path + "[^>\n]*|" + path.substr(0, path.size() - 1) + ")");
-  int examples = 0;
+  int shown = 0;
   for (auto each = std::sregex_iterator(help.begin(), help.end(), example); each != std::sregex_iterator();
-       ++each, ++examples) {
+       ++each, ++shown) {
     const outcome result = command(words_in((*each)[1]), {"YOKE_CACHE_DIR=cache"});
     EXPECT_THAT(result.err, ::testing::Not(HasSubstr("see --help"))) << (*each)[1];
   }
-  EXPECT_GT(examples, 0) << help;
+  EXPECT_GT(shown, 0) << help;
   EXPECT_EQ(help.find("Examples:"), help.rfind("Examples:")) << help;
   if (path == "completion ") return;
   for (const std::string& inner : offered_for(path)) check_help_of(path + inner + " ", commands);
