@@ -35,6 +35,7 @@ add_executable(yoke_tests
   core/container_test.cpp
   core/file_test.cpp
   core/kernel_test.cpp
+  core/memory_pool_test.cpp
   core/placement_test.cpp
   core/portable_test.cpp
   profiler/models_test.cpp

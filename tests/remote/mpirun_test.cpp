@@ -1,4 +1,6 @@
 // Jobs under a real mpirun, on this machine.
+#include <regex>
+
 #include "support/command.hpp"
 #include "support/devices.hpp"
 
@@ -12,13 +14,18 @@ using support::operator+;
 
 const words two_pocl_devices{"POCL_DEVICES=pthread pthread"};
 
+// With the mark of a skipped test in it, ctest would call a failure here a skip.
+std::string account_of(const support::outcome& tests) {
+  return std::regex_replace(tests.out + tests.err, std::regex("SKIPPED"), "skipped");
+}
+
 using with_ranks = ::testing::TestWithParam<std::size_t>;
 INSTANTIATE_TEST_SUITE_P(mpirun, with_ranks, ::testing::Values(1, 2, 3), ::testing::PrintToStringParamName());
 
 TEST_P(with_ranks, remote_farms_pass_their_tests) {
   const support::outcome result = under_mpirun(GetParam(), {"yoke_mpi_tests"}, two_pocl_devices).wait();
-  EXPECT_EQ(result.exit_code, 0) << result.out << result.err;
-  EXPECT_THAT(result.out, HasSubstr("PASSED"));
+  EXPECT_EQ(result.exit_code, 0) << account_of(result);
+  EXPECT_THAT(account_of(result), HasSubstr("PASSED"));
 }
 
 TEST_P(with_ranks, a_season_has_the_same_counts_and_is_printed_once) {
@@ -48,7 +55,7 @@ TEST_P(with_ranks, a_season_has_the_same_counts_and_is_printed_once) {
 
 TEST(no_mpirun, remote_farms_pass_their_tests) {
   const support::outcome result = support::process({"yoke_mpi_tests"}, two_pocl_devices).wait();
-  EXPECT_EQ(result.exit_code, 0) << result.out << result.err;
+  EXPECT_EQ(result.exit_code, 0) << account_of(result);
 }
 
 TEST(mpirun, runs_the_example) {

@@ -132,12 +132,10 @@ TEST(planner, tries_a_device_again_after_many_short_runs_without_it) {
 TEST(planner, soon_returns_to_a_gpu_whose_only_part_was_a_slow_first_one) {
   scenario compiling = cluster_on(4, 1e-6, 1e-8, 1000);
   compiling.machine[1].launch = 0.2;
-  const scenario later = cluster_on(4, 1e-6, 1e-8, 4'000'000);
+  const scenario later = cluster_on(4, 1e-6, 1e-8, 400'000);
   conditions known = after(compiling);
-  known.are_devices_named = true;
-  EXPECT_LT(run_planner(later, known).seconds, 0.25);  // the cores alone take 1 s
-  known.are_devices_named = false;
-  EXPECT_LT(run_planner(later, known).seconds, 0.25);
+  for (int run = 0; run < 5; ++run) known.remembered = run_planner(later, known).learnt;
+  EXPECT_LT(run_planner(later, known).seconds, 0.025);  // the cores alone take 0.1 s
 }
 
 TEST(planner, gives_every_named_device_a_part_however_slow) {

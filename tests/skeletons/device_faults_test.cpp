@@ -111,6 +111,19 @@ TEST_F(faults_under_auto, a_farm_does_each_item_once_and_tells_no_handler) {
   EXPECT_EQ(dropped, 0);
 }
 
+TEST_F(faults_under_auto, the_items_of_a_part_before_the_fault_are_not_done_again) {
+  constexpr int count = 5000;
+  std::atomic<int> done = 0;
+  const auto on_core = [&](int x) { return ++done, x; };
+  const auto on_gpu = [&](int x) {
+    if (x == count - 7) throw device_error("it is on fire");  // by when parts have many items
+    return on_core(x);
+  };
+  const auto work = hyb_farm(on_core, on_gpu).workers(0, 1).retryable();
+  EXPECT_EQ(run(work, support::count_to(count)), support::count_to(count));
+  EXPECT_EQ(done, count);
+}
+
 TEST_F(faults_under_auto, users_own_code_is_retried_only_if_it_says_so) {
   auto own = [side = offload<std::uint32_t>(churn_all())](numbers item) mutable {
     return side(std::exchange(item, {}));

@@ -50,6 +50,8 @@ process under_mpirun(std::size_t ranks, std::vector<std::string> words, std::vec
                 "--allow-run-as-root", "--timeout", "200", "--stdin", "none"});
   settings.emplace_back(
       "HWLOC_COMPONENTS=-opencl");  // or mpirun would pass on a list of drivers that was cut short
+  settings.emplace_back(
+      "LSAN_OPTIONS=detect_leaks=0");  // Open MPI leaks from plug-ins, which have no name by then
   return process(std::move(words), std::move(settings));
 }
 
