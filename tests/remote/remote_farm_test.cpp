@@ -1,5 +1,6 @@
 // Every rank runs these, in one order. mpirun_test.cpp starts them with several numbers of ranks.
 #include <atomic>
+#include <fstream>
 #include <set>
 #include <sstream>
 
@@ -7,6 +8,7 @@
 #include <yoke/core/testing.hpp>
 #include <yoke/mpi.hpp>
 
+#include "support/files.hpp"
 #include "support/helpers.hpp"
 
 namespace yoke {
@@ -197,9 +199,12 @@ TEST(remote_farm, tells_the_first_ranks_handler_of_each_failed_item) {
 }
 
 TEST(remote_farm, runs_stages_that_return_nothing) {
-  std::atomic<int> calls = 0;
-  run(remote_farm([&](index_range) { ++calls; }).backlog(1), std::vector<index_range>(100));
-  EXPECT_GT(calls, 0);
+  const support::scratch_folder folder;
+  std::string marks = folder.write("marks", "");  // one file for all ranks, since any may take any item
+  mpi::broadcast(marks);
+  const auto mark = [&](index_range) { std::ofstream(marks, std::ios::app) << 'x'; };
+  run(remote_farm(mark).backlog(1), std::vector<index_range>(100));
+  expect_on_first_rank_only(support::contents_of(folder.path() / "marks"), std::string(100, 'x'));
   EXPECT_THROW(static_cast<void>(remote_farm(spelt).backlog(0)), argument_error);
 }
 
