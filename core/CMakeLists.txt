@@ -77,6 +77,7 @@ set_property(SOURCE src/process/clock.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON
 set_source_files_properties(src/engine/read_probe.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-lto)
 yoke_embed(yoke_core
   src/engine/expression.cl
+  src/engine/nvidia.cl
   src/engine/position.cl
   src/engine/window.cl
   src/kernels/checked_reads.cl

@@ -10,6 +10,7 @@ yoke_floor(skeletons ON scheduler SOURCES
   src/data/map/cutting.cpp
   src/data/map/outputs.cpp
   src/data/map/stencil.cpp
+  src/data/map/stepped_stencil.cpp
   src/data/operations.cpp
   src/data/reduce.cpp
   src/data/reduce/associativity.cpp
@@ -46,12 +47,15 @@ yoke_floor(skeletons ON scheduler SOURCES
 set(algorithms
   src/algorithms/compact.cpp
   src/algorithms/elements.cpp
-  src/algorithms/group_by.cpp
+  src/algorithms/grouping/group_by.cpp
+  src/algorithms/grouping/hashing.cpp
+  src/algorithms/grouping/small_tables.cpp
   src/algorithms/histogram.cpp
   src/algorithms/mark.cpp
   src/algorithms/positions.cpp
   src/algorithms/scatter.cpp
   src/algorithms/segments.cpp
+  src/algorithms/select.cpp
   src/algorithms/sorting/buckets.cpp
   src/algorithms/sorting/comparisons.cpp
   src/algorithms/sorting/cub_sort.cpp
@@ -73,12 +77,15 @@ target_link_libraries(yoke_skeletons PRIVATE TBB::tbb pugixml::pugixml hwy::hwy_
 yoke_embed(yoke_skeletons
   src/algorithms/kernels/compact.cl
   src/algorithms/kernels/eight.cl
+  src/algorithms/kernels/groups.cl
   src/algorithms/kernels/histogram.cl
   src/algorithms/kernels/mark.cl
+  src/algorithms/kernels/marks.cl
   src/algorithms/kernels/merge.cl
   src/algorithms/kernels/radix.cl
   src/algorithms/kernels/scatter.cl
   src/algorithms/kernels/segments.cl
+  src/algorithms/kernels/select_cuda.cl
   src/data/kernels/map.cl
   src/data/kernels/product.cl
   src/data/kernels/reduce.cl
@@ -86,8 +93,7 @@ yoke_embed(yoke_skeletons
   src/data/kernels/scan_cuda.cl
   src/data/kernels/stencil_in_registers.cl
   src/data/kernels/stencil_in_steps.cl
-  src/data/kernels/stencil_in_tiles.cl
-  src/data/kernels/window_tiles.cl)
+  src/data/kernels/stencil_in_tiles.cl)
 
 if(YOKE_WITH_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)

@@ -166,7 +166,7 @@ TEST_P(keys, in_any_order_are_grouped) {
 }
 
 TEST_P(keys, that_are_nan_or_zero_make_one_group_each) {
-  for (const std::size_t copies : {1U, 200U}) {
+  for (const std::size_t copies : {1U, 200U, 2000U}) {
     const vector<float> some{NAN, 0.F, -1.F, -0.F, -NAN, 0.F};
     const auto [k, counts] = group_by(spread(some, axis{0}, copies), vector<int>(6 * copies, 1), plus);
     EXPECT_TRUE(holds(k, std::vector{-1.F, 0.F, NAN}));

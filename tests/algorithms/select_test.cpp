@@ -44,6 +44,17 @@ TEST_P(selections, keep_the_order) {
   });
 }
 
+// A CUDA device looks back over 256 tiles of 8,192.
+TEST_P(selections, of_millions_leave_nothing_beyond_their_end) {
+  const vector<std::uint32_t> x = indices(5'000'001) * 2654435761U;
+  const words all = support::values_of(x);
+  words expected = kept(all, [&](std::size_t i) { return is_marked(all[i]); });
+  vector<std::uint32_t> some = select(x, is_marked);
+  some.resize(all.size());
+  expected.resize(all.size());
+  EXPECT_TRUE(holds(some, expected));
+}
+
 TEST_P(selections, take_structures_and_flags_from_an_expression) {
   for_each_input([](const words& all) {
     const auto crates = transformed(
@@ -70,6 +81,9 @@ TEST_P(selections, drop_repeats_from_an_unaligned_expression) {
 TEST_P(selections, go_through_any_rank_in_row_major_order) {
   const matrix<std::uint32_t> m(2, 3, words{4, 4, 2, 4, 9, 2});
   EXPECT_TRUE(holds(unique(transpose(m)), words{4, 9, 2}));
+  const matrix<std::uint32_t> flags(2, 3, words{0, 1, 256, 0, 1, 0});
+  EXPECT_TRUE(holds(select(transpose(m), transpose(flags)), words{4, 9, 2}));
+  EXPECT_TRUE(holds(select(transpose(m), indices(6) % 2), words{4, 9, 2}));
   EXPECT_TRUE(holds(sort(m), words{2, 2, 4, 4, 4, 9}));
   EXPECT_EQ(arg_max(transpose(m)), 3);
   EXPECT_EQ(find_if(transpose(m), is_marked), 4);
@@ -204,11 +218,11 @@ TEST_P(positions_on_a_device, are_checked_once_and_then_read_unchecked) {
   EXPECT_EQ(again.bytes_downloaded == 0, support::is_optimised);
 }
 
-TEST_P(positions_on_a_device, are_selected_from_an_expression_in_two_launches) {
+TEST_P(positions_on_a_device, are_selected_from_an_expression_in_one_launch_or_two) {
   const on there(gpu());
   const vector<std::uint32_t> x = indices(1 << 16);
   EXPECT_EQ(support::activity_of([&] { static_cast<void>(select(x * 3U + 1U, is_marked)); }).kernels_launched,
-            2);
+            gpu().starts_with("cuda") ? 1 : 2);
 }
 
 TEST_P(positions_on_a_device, move_structures_that_no_function_names) {

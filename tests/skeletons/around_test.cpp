@@ -134,6 +134,18 @@ TEST_P(fields, take_many_steps_with_the_bits_of_single_ones) {
   expect_steps(45, 38, edge::cyclic, 4);
 }
 
+// A work-item's block then has two rows, and the radius reaches past the next.
+TEST_P(fields, take_many_steps_on_wide_elements_with_a_long_radius) {
+  const auto stir =
+      YOKE_FN((neighbours<uint64_t> p) { return 3 * p(-3, 1) + 5 * p(2, -3) + p(3, 3) + p(0, 0); });
+  const matrix<std::uint64_t> m = field::random({97, 113}).wrapped<2>() * std::uint64_t{1};
+  matrix<std::uint64_t> expected = m;
+  for (const on alone("seq"); [[maybe_unused]] const std::size_t i : index_range{0, 4})
+    expected = map_overlap(stir, expected, 3, edge::mirror);
+  const matrix<std::uint64_t> stepped = map_overlap(stir, m, 3, edge::mirror).times(4);
+  EXPECT_TRUE(std::ranges::equal(stepped.read(), expected.read()));
+}
+
 TEST_P(fields, take_many_steps_along_a_vector_from_an_expression_into_another_type) {
   const vector<std::uint32_t> x = field::random({9001}).wrapped<1>();
   vector<std::uint32_t> expected = x + 1U;

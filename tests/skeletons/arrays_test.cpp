@@ -99,7 +99,9 @@ TEST_P(arrays, move_only_halos_when_their_borders_are_set_between_steps) {
   };
   step();
   const activity used = activity_of(step);
-  EXPECT_LE(used.bytes_uploaded + used.bytes_downloaded, sizeof(int) * 8 * 500);
+  const auto borders =
+      static_cast<std::size_t>(std::max<std::ptrdiff_t>(std::ranges::count(GetParam(), ','), 1));
+  EXPECT_LE(used.bytes_uploaded + used.bytes_downloaded, borders * sizeof(int) * 8 * 500);
   EXPECT_EQ(std::tuple(m.get(1, 1), m.get(400, 2), m.get(599, 499)), std::tuple(7, 7, 7));
 }
 
@@ -123,6 +125,16 @@ TEST_P(arrays, are_transposed_in_place_at_any_size) {
   EXPECT_TRUE(decltype(plain)::of({70, 131}, [&](const auto& at) {
                 return at[1] < 70 ? plain[at] : plain[{at[1], at[0]}];
               }).equals(m));
+}
+
+TEST_P(arrays, are_transposed_in_tiles_when_they_are_large) {
+  detail::tuning numbers;
+  numbers.large_gather = 1000;
+  const support::tuned_scope scope(numbers);
+  auto plain = support::plain_array<int>::random({131, 70});
+  const matrix<int> m = transpose(plain.wrapped<2>()) + 1;
+  EXPECT_TRUE(
+      decltype(plain)::of({70, 131}, [&](const auto& at) { return plain[{at[1], at[0]}] + 1; }).equals(m));
 }
 
 YOKE_STRUCT(low_and_high, int low; int high;);

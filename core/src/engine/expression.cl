@@ -17,7 +17,7 @@ YOKE_FUNCTION yoke_value yoke_value_at(uint64_t index YOKE_PARAMETERS) {
 
 // `yoke_width` values at once, from arrays that are all aligned at `yoke_start`.
 #undef YOKE_ELEMENT
-#define YOKE_ELEMENT(n) yoke_pack_##n.yoke_elements[yoke_lane]
+#define YOKE_ELEMENT YOKE_FROM_PACK
 YOKE_FUNCTION void yoke_values_at(yoke_value* yoke_values, uint64_t yoke_start YOKE_PARAMETERS) {
 #ifdef YOKE_EACH_WINDOW
   yoke_values[0] = yoke_value_at(yoke_start YOKE_ARGUMENTS);
@@ -39,14 +39,15 @@ YOKE_FUNCTION void yoke_values_at(yoke_value* yoke_values, uint64_t yoke_start Y
 #endif
 
 #ifdef YOKE_TARGET
-#define YOKE_STORE(here, value)                                              \
-  {                                                                          \
-    if (yoke_width == 1) {                                                   \
-      yoke_target_pack one;                                                  \
-      one.yoke_elements[0] = value;                                          \
-      *(YOKE_GLOBAL yoke_target_pack*)&YOKE_TARGET((here).yoke_index) = one; \
-    } else {                                                                 \
-      YOKE_TARGET((here).yoke_index) = value;                                \
-    }                                                                        \
+#define YOKE_STORE_PACK(at, pack) {YOKE_STORE_WHOLE(yoke_target_pack, &YOKE_TARGET(at), pack)}
+#define YOKE_STORE(here, value)               \
+  {                                           \
+    if (yoke_width == 1) {                    \
+      yoke_target_pack one;                   \
+      one.yoke_elements[0] = value;           \
+      YOKE_STORE_PACK((here).yoke_index, one) \
+    } else {                                  \
+      YOKE_TARGET((here).yoke_index) = value; \
+    }                                         \
   }
 #endif

@@ -19,9 +19,8 @@ std::string kernel_writer::window(const window_form& form, const typed_text& sou
   return fmt::format("YOKE_NEIGHBOURS({})", number);
 }
 
-void kernel_writer::tile_windows(const coordinates& tile, std::uint64_t steps, std::string_view memory) {
+void kernel_writer::tile_windows(const coordinates& tile, std::string_view memory) {
   tile_ = tile;
-  steps_ = steps;
   forms_.window_memory = memory;
 }
 
@@ -36,14 +35,13 @@ void kernel_writer::define_windows() {
     define_macro(head, fmt::format("((slot) == 0 ? {} : (slot) == 1 ? {} : (slot) == 2 ? {} : {})", values[0],
                                    values[1], values[2], values[3]));
   };
-  const coordinates sizes = with_halo(tile_, reach, steps_);
+  const coordinates sizes = with_halo(tile_, reach);
   const coordinates strides = dense_strides(sizes);
   define_macro("YOKE_EACH_WINDOW(apply)", each);
   define_by_slot("YOKE_REACH(slot)", reach);
   define_by_slot("YOKE_RESULTS(slot)", tile_);
   define_by_slot("YOKE_WINDOW(slot)", sizes);
   define_by_slot("YOKE_STRIDE(slot)", strides);
-  define_constant("yoke_most_steps", steps_);
   for (std::size_t slot = 0; slot < column_slot; ++slot)
     define_constant(fmt::format("yoke_stride_{}", slot), strides[slot]);
   if (!forms_.window_memory.empty()) define_macro("YOKE_WINDOWS_ARE_SHARED", "");

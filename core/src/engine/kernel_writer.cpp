@@ -14,6 +14,9 @@ namespace {
 constexpr std::string_view position_text =
 #include "position.cl.inc"
     ;
+constexpr std::string_view nvidia_text =
+#include "nvidia.cl.inc"
+    ;
 constexpr std::string_view window_text =
 #include "window.cl.inc"
     ;
@@ -42,7 +45,7 @@ stored_type pointer_to(stored_type elements) {
 }
 
 kernel_writer::kernel_writer(const kernel_tuning& tuned, std::size_t width, bool checks_reads)
-    : tuned_(&tuned), width_(width), forms_{.checks_reads = checks_reads} {}
+    : tuned_(&tuned), width_(width), group_size_(tuned.group_size), forms_{.checks_reads = checks_reads} {}
 
 // No function need name a structure that is only moved.
 void kernel_writer::introduce(const stored_type& type) {
@@ -99,7 +102,15 @@ std::string kernel_writer::strided_element(const stored_type& type, const array_
   shape(array.shape.rank);
   const std::string number = declare_array(type, "const");
   define_loader(number, type.size);
-  return fmt::format("yoke_one_{0}(YOKE_ARRAY({0}) + ({1}))", number, declare_strides(array, "yoke_here"));
+  std::string load =
+      fmt::format("yoke_one_{0}(YOKE_ARRAY({0}) + ({1}))", number, declare_strides(array, "yoke_here"));
+  const unsigned repeats = array.repeating_slots() >> 1;
+  if (type.size > bytes_to_stage_ || (repeats != 0b010 && repeats != 0b100)) return load;
+  bytes_to_stage_ -= type.size;
+  define_macro("YOKE_UNSTAGED_" + number, load);
+  const std::string arguments = fmt::format("({}, {})", number, repeats == 0b100 ? row_slot : column_slot);
+  staged_ += "apply" + arguments;
+  return "YOKE_STAGED" + arguments;
 }
 
 std::string kernel_writer::single(const stored_type& type) { return ranged_input(type) + "[0]"; }
@@ -261,10 +272,15 @@ kernel kernel_writer::build(const std::string& value, const stored_type& type, s
   define_macro("YOKE_PACKED_LOADS", packed_loads_);
   define_macro("YOKE_BEGIN_CHECKS", notes_);
   define_macro("YOKE_END_CHECKS", reports_);
+  define_macro("YOKE_EACH_STAGED(apply)", staged_);
   define_macro("YOKE_VALUE", value);
-  return {fmt::format("{}{}{}{}{}", position_text, types_, windows_.empty() ? "" : window_text,
-                      expression_text, text),
-          name, bindings_, scope, forms_};
+  return {fmt::format("#define yoke_group_size {}\n{}{}{}{}{}{}", group_size_, nvidia_text, position_text,
+                      types_, windows_.empty() ? "" : window_text, expression_text, text),
+          name,
+          bindings_,
+          scope,
+          forms_,
+          group_size_};
 }
 
 }  // namespace yoke::detail

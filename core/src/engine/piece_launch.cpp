@@ -59,8 +59,7 @@ class piece_launch : immovable {
         where_(where),
         replicas_(&replicas),
         piece_{blocks, work.blocks.elements_of(blocks),
-               std::min(work.group_size != 0 ? work.group_size : run.tuned->kernels.group_size,
-                        work.code->device_code()->max_group_size(where))},
+               std::min(work.largest_group, group_size_of(*work.code->device_code(), where))},
         shape_(work.on_device(piece_)) {
     const std::size_t most = 4 + shape_.numbers.size() + 3 * work.operands.size();
     arguments_.reserve(most);

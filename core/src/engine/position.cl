@@ -78,4 +78,6 @@ YOKE_FUNCTION yoke_position yoke_next_position(yoke_position here, yoke_coordina
 #define YOKE_ARRAY(n) \
   (YOKE_DETAIL_AT_MULTIPLE(yoke_array_##n + yoke_offset_##n, YOKE_ALIGNMENT(sizeof(yoke_type_##n))))
 #define YOKE_LOAD(n) yoke_one_##n(YOKE_ARRAY(n) + yoke_here.yoke_index)
+#define YOKE_FROM_PACK(n) yoke_pack_##n.yoke_elements[yoke_lane]
+#define YOKE_STAGED(n, slot) YOKE_UNSTAGED_##n
 #define YOKE_ELEMENT YOKE_LOAD

@@ -1,17 +1,16 @@
 // The windows of an expression's `around` operands. Each holds its source's elements for a tile of results
 // and the halo around that, with the edges filled in. A *place* is an index in a window.
 
-#define YOKE_HALO(slot) (yoke_most_steps * YOKE_REACH(slot))
 #define YOKE_SPAN(slot) (2 * YOKE_REACH(slot) + 1)
 
 // How far a place lies from the tile's first result.
 #define YOKE_STEP(place, slot) \
-  ((int)((uint32_t)(place) / YOKE_STRIDE(slot) % YOKE_WINDOW(slot)) - YOKE_HALO(slot))
+  ((int)((uint32_t)(place) / YOKE_STRIDE(slot) % YOKE_WINDOW(slot)) - YOKE_REACH(slot))
 
 enum {
   yoke_places = YOKE_STRIDE(0) * YOKE_WINDOW(0),
   yoke_results = YOKE_RESULTS(0) * YOKE_RESULTS(1) * YOKE_RESULTS(2) * YOKE_RESULTS(3),
-  yoke_first_centre = YOKE_DETAIL_OFFSET(YOKE_HALO(0), YOKE_HALO(1), YOKE_HALO(2), YOKE_HALO(3))
+  yoke_first_centre = YOKE_DETAIL_OFFSET(YOKE_REACH(0), YOKE_REACH(1), YOKE_REACH(2), YOKE_REACH(3))
 };
 
 #define YOKE_DECLARE_WINDOW(n) yoke_window_type_##n yoke_window_##n[yoke_places];

@@ -111,7 +111,8 @@ struct detail::kernel_state {
 
   source_code source;
   std::string origin;
-  bool is_generated = false;  // so its arguments need no check
+  bool is_generated = false;   // so its arguments need no check
+  std::size_t group_size = 0;  // if it is
   std::once_flag searched_for_double;
   bool uses_double = false;
   std::mutex mutex;
@@ -130,10 +131,15 @@ kernel::kernel(std::string_view source, std::string_view name, const std::vector
           detail::assemble(source, std::string(name), bindings, caller), bindings)) {}
 
 kernel::kernel(std::string_view source, std::string_view name, const std::vector<binding>& bindings,
-               const detail::source_file& scope, detail::accessor_forms forms)
+               const detail::source_file& scope, detail::accessor_forms forms, std::size_t group_size)
     : state_(std::make_shared<detail::kernel_state>(
           detail::assemble(source, std::string(name), bindings, scope, forms), bindings)) {
   state_->is_generated = true;
+  state_->group_size = group_size;
+}
+
+std::size_t detail::group_size_of(const kernel& generated, device where) {
+  return std::min(state_of(generated).group_size, generated.max_group_size(where));
 }
 
 kernel::kernel(const kernel&) noexcept = default;

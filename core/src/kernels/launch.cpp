@@ -170,10 +170,13 @@ void run_launch(const context& run, device_kernel& loaded, device where, grid sh
   channel& way = where.processor().own_channel();
   std::vector<sent_argument> sent;
   std::vector<launch_argument> values;
-  sent.reserve(arguments.size());
+  const auto is_in_memory = [](const argument& given) { return given.scalar.empty(); };
+  sent.reserve(static_cast<std::size_t>(std::ranges::count_if(arguments, is_in_memory)));
   values.reserve(arguments.size());
-  for (const argument& given : arguments)
-    values.push_back(sent.emplace_back(run, given, where, loaded.name).value());
+  for (const argument& given : arguments) {
+    values.push_back(is_in_memory(given) ? sent.emplace_back(run, given, where, loaded.name).value()
+                                         : launch_argument{given.scalar, nullptr});
+  }
   try {
     for (const sent_argument& each : sent) {
       if (by == author::user) each.clear_if_output();

@@ -168,7 +168,7 @@ bool plan::execute_at_once(const pass& work, device gpu) const {
     if (fits) run_part(*run_, work, gpu, work.all_blocks());
   };
   const auto is_borrowed = [](const operand& each) {
-    return each.array != nullptr && each.array->data->is_borrowed();
+    return each.array != nullptr && each.use != operand_access::combined && each.array->data->is_borrowed();
   };
   if (needs_the_cores(*run_, work) || std::ranges::any_of(work.operands, is_borrowed)) return false;
   if (run_->automatic && layout_of(*run_, work.operands).devices().empty())

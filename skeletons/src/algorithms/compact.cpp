@@ -63,7 +63,6 @@ std::optional<kernel> write_compact(const kernel_tuning& tuned, const element_so
   writer.define_macro("YOKE_BITS", writer.ranged_input(stored_type_of<std::uint8_t>()));
   writer.define_macro("YOKE_SET_BEFORE", writer.table(stored_type_of<std::uint64_t>()));
   writer.define_macro("YOKE_KEPT", writer.output(writer.type()));
-  writer.define_constant("yoke_group_size", tuned.group_size);
   if (8 * source.element_size * tuned.group_size <= tuned.group_memory / 2)
     writer.define_macro("YOKE_STAGES", "");
   return writer.build_around(compact_text, "yoke_compact");
@@ -104,7 +103,8 @@ void compact(std::string_view name, const element_source& source, const mask& ma
   const auto on_device = [&](const launch_piece& piece) {
     return launch_shape{piece.blocks.size(), {marks.size, marks.block, wanted ? 0U : UINT8_MAX}};
   };
-  steps.execute({.code = &steps.program_from(*source.programs, {+compacting_pass, source.checks_reads},
+  steps.execute({.code = &steps.program_from(*source.programs,
+                                             {+compacting_pass, source.checks_reads, source.element_size},
                                              [&] { return write_compact(steps.tuned().kernels, source); }),
                  .blocks = blocks,
                  .operands = steps.inputs_and(

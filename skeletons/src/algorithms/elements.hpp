@@ -14,7 +14,13 @@
 namespace yoke::detail {
 
 /// Tells apart the programs in an `element_source`'s cache.
-enum source_pass : std::uint8_t { marking_pass, compacting_pass, counting_pass, hashing_pass };
+enum source_pass : std::uint8_t {
+  marking_pass,
+  compacting_pass,
+  selecting_pass,
+  counting_pass,
+  hashing_pass
+};
 
 [[nodiscard]] inline std::shared_ptr<void> room_for(std::size_t count, std::size_t element_size) {
   return uninitialised_memory(count * element_size, std::size_t{1} << std::countr_zero(element_size));

@@ -109,9 +109,9 @@ std::optional<vector<std::uint64_t>> count_bins(const element_source& source, sc
   const std::uint64_t shared_counters = shared_counters_for(tuned.kernels, bins);
   const auto on_device = [&](const launch_piece& piece) {
     const std::uint64_t span =
-        std::min(block, std::bit_ceil(std::max({source.size / (4 * tuned.most_blocks), 4 * shared_counters,
+        std::min(block, std::bit_ceil(std::max({source.size / (2 * tuned.most_blocks), 4 * shared_counters,
                                                 tuned.usual_block})));
-    return launch_shape{divide_up(piece.elements.size(), span), {source.size, block, span, limit, bins}};
+    return launch_shape{divide_up(piece.elements.size(), span), {source.size, block, span, bins}};
   };
   steps.execute(
       {.code = &steps.program_from(*source.programs, {+counting_pass, source.checks_reads, shared_counters},

@@ -43,8 +43,7 @@ std::optional<kernel> write_mark(const kernel_tuning& tuned, const element_sourc
                                  const marking* how) {
   if (!source.is_portable || (how != nullptr && how->programs == nullptr)) return std::nullopt;
   eight_writer writer(tuned, source);
-  if (how != nullptr && how->of_neighbours)
-    writer.define_macro("YOKE_BEGINS(before, own)", (*how->of_neighbours)(writer));
+  writer.define_marks(how);
   writer.define_macro("YOKE_BITS", writer.output(stored_type_of<std::uint8_t>()));
   writer.define_macro("YOKE_COUNTS", writer.output(stored_type_of<std::uint64_t>()));
   return writer.build_around(mark_text, "yoke_mark");

@@ -17,6 +17,16 @@ inline constexpr auto rank_of_bits = YOKE_FN((Word bits, Word sign, Word infinit
 });
 // clang-format on
 
+/// Defines the type `yoke_rank` and `YOKE_RANK`, which is `rank_of_bits`, for numbers of that size.
+inline void define_rank(kernel_writer& writer, std::size_t size) {
+  const auto define = [&]<class Word>(Word /*zero*/) {
+    writer.define_type("yoke_rank", stored_type_of<Word>());
+    writer.define_macro("YOKE_RANK(a, b, c, d, e)",
+                        write_call<Word>(writer, rank_of_bits<Word>, {"a, b, c, d, e"}));
+  };
+  size == sizeof(std::uint64_t) ? define(std::uint64_t{}) : define(std::uint32_t{});
+}
+
 /// For numbers whose bits are of that unsigned type.
 template <class Bits>
 struct ranking {

@@ -135,14 +135,22 @@ class segment_plan : immovable {
   [[nodiscard]] std::optional<kernel> write(bool is_tail) const {
     const fold_facts& sums = fold_->facts;
     if (!sums.is_portable || sums.size > tile_bytes / 2) return std::nullopt;
-    kernel_writer writer(steps_->tuned().kernels, 1, sums.checks_reads);
+    const kernel_tuning& tuned = steps_->tuned().kernels;
+    const bool is_small = sums.size <= widest_load;
+    const std::size_t width = is_small ? pack_width(tuned, steps_->inputs(), sums.size) : 1;
+    const std::size_t group_size = std::min(tuned.segment_group_size, tuned.group_size);
+    kernel_writer writer(tuned, width, sums.checks_reads);
+    writer.set_group_size(group_size);
     const std::string element = fold_->write_element(writer);
     writer.define_macro("YOKE_START", writer.value(fold_->type()));
     writer.define_macro("YOKE_OFFSETS", writer.ranged_input(opaque_type(offsets_->data->element_size())));
     writer.define_macro("YOKE_TOTALS", writer.output(fold_->type()));
     if (!is_tail) writer.define_macro("YOKE_TAILS", writer.table(fold_->type()));
     writer.define_macro("YOKE_COMBINE(a, b)", fold_->write_operation(writer));
-    writer.define_macro("YOKE_LOADS", sums.size <= widest_load ? "8" : "1");
+    writer.define_macro("YOKE_FOLDS", is_small ? "8" : "1");
+    writer.define_constant("yoke_groups", sums.size <= sizeof(float) ? 12 : 1);
+    const std::uint64_t an_item = tile_ / group_size;
+    writer.define_constant("yoke_loads", is_small && an_item <= 32 ? an_item / width : 0);
     writer.define_constant("yoke_tile", tile_);
     writer.define_constant("yoke_is_tail", is_tail ? 1 : 0);
     return writer.build(element, fold_->type(), segments_text, "yoke_segments");

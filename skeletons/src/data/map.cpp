@@ -10,6 +10,7 @@
 #include "data/host/steps.hpp"
 #include "data/map/cutting.hpp"
 #include "data/map/stencil.hpp"
+#include "data/map/stepped_stencil.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -24,18 +25,24 @@ constexpr std::uint64_t most_elements_a_launch = std::uint64_t{1} << 32;
 // A device goes along the indices, or in tiles of rows and columns.
 class map_launch {
  public:
-  map_launch(const plan& steps, const elementwise& work, bool is_tiled)
+  map_launch(const plan& steps, const elementwise& work, const map_outputs& outputs, bool is_tiled)
       : steps_(&steps),
+        outputs_(&outputs),
         work_(&work),
         width_(is_tiled ? 1 : pack_width(steps.tuned().kernels, steps.inputs(), work.value_size)),
         rows_an_item_(!is_tiled ? 0
                       : work.loop->shape.size() >= steps.tuned().large_gather
                           ? steps.tuned().kernels.gather_rows
-                          : 1) {}
+                          : 1),
+        turns_tiles_(rows_an_item_ > 1 && work.value_size <= widest_load && outputs.strided() == 0 &&
+                     go_down_the_columns(steps.inputs())),
+        tile_(turns_tiles_ ? extent{32, work.value_size <= sizeof(double) ? 64U : 32U}
+                           : extent{map_group_tile.rows * rows_an_item_, map_group_tile.columns}) {}
 
-  [[nodiscard]] program& code(const map_outputs& outputs) const {
-    return steps_->program_from(*work_->programs, {work_->checks_reads, outputs.strided(), 0, rows_an_item_},
-                                [&] { return write(outputs); });
+  [[nodiscard]] program& code() const {
+    return steps_->program_from(*work_->programs,
+                                {work_->checks_reads, outputs_->strided(), 0, rows_an_item_, turns_tiles_},
+                                [&] { return write(); });
   }
 
   launch_shape operator()(const launch_piece& piece) const {
@@ -43,28 +50,32 @@ class map_launch {
       return {divide_up(piece.elements.size(), piece.group_size * width_),
               {piece.elements.first, piece.elements.last}};
     const std::uint64_t columns = work_->loop->shape.columns();
-    const std::uint64_t across = divide_up(columns, map_group_tile.columns);
-    return {across * divide_up(piece.blocks.size(), map_group_tile.rows * rows_an_item_), {columns, across}};
+    const std::uint64_t across = divide_up(columns, tile_.columns);
+    return {across * divide_up(piece.blocks.size(), tile_.rows), {columns, across}};
   }
 
  private:
-  [[nodiscard]] std::optional<kernel> write(const map_outputs& outputs) const {
+  [[nodiscard]] std::optional<kernel> write() const {
     const kernel_tuning& tuned = steps_->tuned().kernels;
     kernel_writer writer(tuned, width_, work_->checks_reads);
-    const std::optional<typed_text> value = outputs.write(writer, *work_);
+    const std::optional<typed_text> value = outputs_->write(writer, *work_);
     if (!value) return std::nullopt;
     const bool gathers = std::ranges::count(steps_->inputs(), operand_access::whole, &operand::use) != 0;
     writer.define_macro(
         "YOKE_ROOM",
         gathers ? fmt::format("YOKE_DETAIL_ROOM_FOR({}, {})", tuned.gather_groups, tuned.group_size) : "");
     if (rows_an_item_ != 0) writer.define_macro("YOKE_ROWS_AN_ITEM", std::to_string(rows_an_item_));
+    if (turns_tiles_) writer.define_macro("YOKE_TURNED_COLUMNS", std::to_string(tile_.columns));
     return writer.build(value->value, value->type, map_kernel_text, "yoke_map");
   }
 
   const plan* steps_;
+  const map_outputs* outputs_;
   const elementwise* work_;
   std::size_t width_;
   std::uint64_t rows_an_item_;  // 0 unless it goes in tiles
+  bool turns_tiles_;
+  extent tile_;
 };
 
 // A core's rows are grains, so that its vector loops begin at the same places however the pass is shared.
@@ -82,8 +93,8 @@ void run_in_a_line(plan& steps, const elementwise& work, const map_outputs& outp
       part.first += own.size();
     }
   };
-  const map_launch launch(steps, work, false);
-  steps.execute({.code = &launch.code(outputs),
+  const map_launch launch(steps, work, outputs, false);
+  steps.execute({.code = &launch.code(),
                  .blocks = {{size, 1}},
                  .grain = grain,
                  .operands = outputs.after_inputs_of(steps),
@@ -110,10 +121,10 @@ void run_in_boxes(plan& steps, const elementwise& work, const map_outputs& outpu
   const auto on_core = [&](index_range blocks) {
     run_tiles(loop_runner(*work.loop), shape, cuts, outputs, blocks);
   };
-  const map_launch launch(steps, work,
+  const map_launch launch(steps, work, outputs,
                           shape.rank > 1 && cuts.has_whole_lines() &&
                               shape.columns() >= map_group_tile.columns && goes_across(operands));
-  steps.execute({.code = &launch.code(outputs),
+  steps.execute({.code = &launch.code(),
                  .blocks = cuts.blocks,
                  .grain = cuts.grain,
                  .operands = operands,
@@ -123,16 +134,16 @@ void run_in_boxes(plan& steps, const elementwise& work, const map_outputs& outpu
                  .most_blocks_a_launch = divide_up(most_elements_a_launch, cuts.blocks.block.columns)});
 }
 
-void run_stencil(plan& steps, const elementwise& work, const map_outputs& outputs, std::uint64_t count) {
+// `launch` is a `stencil_launch` or a `stepped_launch`, which takes `count` of its `most_steps`.
+void run_stencil(plan& steps, const elementwise& work, const map_outputs& outputs, const auto& launch,
+                 std::uint64_t most_steps, std::same_as<std::uint64_t> auto... count) {
   const tensor_shape& shape = work.loop->shape;
-  const std::uint64_t most_steps = count > 1 ? repeats_in_a_pass(steps, work) : 1;
-  const stencil_launch launch(steps.tuned(), work, steps.inputs(), most_steps);
   const map_cutting cuts(steps.tuned(), shape, steps.inputs(), most_steps);
   const auto on_core = [&](index_range blocks) {
-    count > 1 ? run_tiles(step_runner(*work.loop, count), shape, cuts, outputs, blocks)
-              : run_tiles(loop_runner(*work.loop), shape, cuts, outputs, blocks);
+    using runner = std::conditional_t<sizeof...(count) != 0, step_runner, loop_runner>;
+    run_tiles(runner(*work.loop, count...), shape, cuts, outputs, blocks);
   };
-  const auto on_device = [&](const launch_piece& piece) { return launch.shape_of(piece, count); };
+  const auto on_device = [&](const launch_piece& piece) { return launch.shape_of(piece, count...); };
   steps.execute({.code = &steps.program_from(*work.programs, launch.variant(outputs),
                                              [&] { return launch.write(outputs); }),
                  .blocks = cuts.blocks,
@@ -143,7 +154,6 @@ void run_stencil(plan& steps, const elementwise& work, const map_outputs& output
                  .checks_reads = work.checks_reads,
                  .on_core = on_core,
                  .on_device = on_device,
-                 .group_size = launch.group_size(),
                  .most_blocks_a_launch = divide_up(most_elements_a_launch, cuts.blocks.block.columns)});
 }
 
@@ -153,7 +163,7 @@ void run_elementwise(plan& steps, const elementwise& work, std::span<const array
   if (work.loop->shape.size() == 0) return;
   const map_outputs outputs(places);
   if (std::ranges::any_of(steps.inputs(), &operand::window)) {
-    run_stencil(steps, work, outputs, 1);
+    run_stencil(steps, work, outputs, stencil_launch(steps.tuned(), work, steps.inputs()), 1);
   } else if (work.loop->needs_coordinates || outputs.strided() != 0) {
     run_in_boxes(steps, work, outputs);
   } else {
@@ -162,9 +172,7 @@ void run_elementwise(plan& steps, const elementwise& work, std::span<const array
 }
 
 std::uint64_t repeats_in_a_pass(const plan& steps, const elementwise& work) {
-  return work.loop->shape.size() != 0
-             ? stencil_launch::most_steps_for(steps.tuned().kernels, work, steps.inputs())
-             : 1;
+  return stepped_launch(steps.tuned().kernels, work, steps.inputs()).most_steps();
 }
 
 // The earlier steps of a part read the other operands around it too.
@@ -172,7 +180,8 @@ void run_repeatedly(plan& steps, const elementwise& work, const array_view& plac
   operand_list inputs(steps.inputs().begin(), steps.inputs().end());
   read_with_halos(inputs);
   plan with_halos("times", std::move(inputs), steps.run());
-  run_stencil(with_halos, work, map_outputs({&place, 1}), count);
+  const stepped_launch launch(steps.tuned().kernels, work, with_halos.inputs());
+  run_stencil(with_halos, work, map_outputs({&place, 1}), launch, launch.most_steps(), count);
 }
 
 void check_fixed_operands(std::span<const operand> others, const array_view& target) {

@@ -63,8 +63,7 @@ void scan_blocks(plan& steps, const block_scan& work, scan_program which) {
                        .operands = which == of_totals ? own : steps.inputs_and(std::span(own).subspan(1)),
                        .checks_reads = sums.checks_reads,
                        .on_core = on_core,
-                       .on_device = on_device,
-                       .group_size = group_size};
+                       .on_device = on_device};
   which == of_totals ? steps.execute_after(described) : steps.execute(described);
 }
 

@@ -62,7 +62,7 @@ class kernel {
   /// @cond detail
   /// For a text that a skeleton has generated.
   kernel(std::string_view source, std::string_view name, const std::vector<binding>& bindings,
-         const detail::source_file& scope, detail::accessor_forms forms);
+         const detail::source_file& scope, detail::accessor_forms forms, std::size_t group_size);
 
   // Skeletons copy kernels many times, so these are compiled once.
   kernel(const kernel& other) noexcept;

@@ -2,7 +2,7 @@
 // pass through group memory, so that the stores lie side by side.
 
 YOKE_KERNEL void yoke_compact(YOKE_PIECE, uint64_t size, uint64_t block, uint64_t flip YOKE_PARAMETERS) {
-  YOKE_SHARED uint32_t through[yoke_group_size];
+  YOKE_SHARED uint32_t room[yoke_room_to_count];
 #ifdef YOKE_STAGES
   YOKE_SHARED yoke_value staged[8 * yoke_group_size];
 #endif
@@ -17,10 +17,9 @@ YOKE_KERNEL void yoke_compact(YOKE_PIECE, uint64_t size, uint64_t block, uint64_
     yoke_value values[8];
     if (bits != 0) yoke_eight_values(values, at, end, is_aligned YOKE_ARGUMENTS);
 #endif
-    through[local_id()] = YOKE_DETAIL_POPCOUNT(bits);
-    YOKE_GROUP_SCAN(through, group_size(), YOKE_DETAIL_ADD)
-    const uint32_t kept = through[group_size() - 1];
-    uint32_t place = through[local_id()] - YOKE_DETAIL_POPCOUNT(bits);
+    uint32_t place;
+    uint32_t kept;
+    YOKE_COUNT_OFF(place, kept, YOKE_DETAIL_POPCOUNT(bits), room)
 #ifdef YOKE_STAGES
 #pragma unroll
     for (uint32_t i = 0; i < 8; ++i) {

@@ -1,7 +1,19 @@
 // A group counts a span of one block into that block's row of counters, whose last is for what is out of
 // range. If the row fits, the group first counts in its own memory.
 
-YOKE_KERNEL void yoke_histogram(YOKE_PIECE, uint64_t size, uint64_t block, uint64_t span, uint64_t limit,
+// A negative value becomes a great one.
+#ifdef YOKE_SHARED_COUNTERS
+#define YOKE_BIN_OF(value) \
+  (sizeof(yoke_value) > 4 ? (uint32_t)min((uint64_t)(value), bins) : min((uint32_t)(value), (uint32_t)bins))
+#else
+#define YOKE_BIN_OF(value) min((uint64_t)(value), bins)
+#endif
+
+enum {
+  yoke_batch = (7 + sizeof(yoke_value)) / sizeof(yoke_value)
+};  // the eights that a work-item has in flight
+
+YOKE_KERNEL void yoke_histogram(YOKE_PIECE, uint64_t size, uint64_t block, uint64_t span,
                                 uint64_t bins YOKE_PARAMETERS) {
   const uint64_t begin = first * block + group_id() * span;
   const uint64_t end = min(begin + span, size);
@@ -14,14 +26,22 @@ YOKE_KERNEL void yoke_histogram(YOKE_PIECE, uint64_t size, uint64_t block, uint6
   YOKE_GLOBAL uint32_t* const counters = row;
 #endif
 
-  for (uint64_t at = begin + 8 * local_id(); at < end; at += 8 * group_size()) {
+  const uint32_t step = 8 * group_size();
+  uint64_t at = begin + 8 * local_id();
+  for (; is_aligned && at + (yoke_batch - 1) * step + 8 <= end; at += yoke_batch * step) {
+    yoke_value values[8 * yoke_batch];
+#pragma unroll
+    for (uint32_t i = 0; i < yoke_batch; ++i)
+      yoke_eight_values(values + 8 * i, at + i * step, at + i * step + 8, true YOKE_ARGUMENTS);
+#pragma unroll
+    for (uint32_t i = 0; i < 8 * yoke_batch; ++i) atomic_add(&counters[YOKE_BIN_OF(values[i])], 1u);
+  }
+  for (; at < end; at += step) {
     yoke_value values[8];
-    yoke_eight_values(values, at, end, is_aligned YOKE_ARGUMENTS);
-    const uint32_t within = yoke_within(at, end);
+    yoke_eight_values(values, at, end, false YOKE_ARGUMENTS);
 #pragma unroll
     for (uint32_t i = 0; i < 8; ++i) {
-      if (within >> i & 1)
-        atomic_add(&counters[(uint64_t)values[i] < limit ? (uint64_t)values[i] : bins], 1u);
+      if (at + i < end) atomic_add(&counters[YOKE_BIN_OF(values[i])], 1u);
     }
   }
 

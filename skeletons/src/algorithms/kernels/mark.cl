@@ -11,16 +11,7 @@ YOKE_KERNEL void yoke_mark(YOKE_PIECE, uint64_t size, uint64_t block YOKE_PARAME
   for (uint64_t at = number * block + 8 * local_id(); at < end; at += 8 * group_size()) {
     yoke_value values[8];
     yoke_eight_values(values, at, end, is_aligned YOKE_ARGUMENTS);
-#ifdef YOKE_BEGINS
-    uint32_t bits = at == 0 || YOKE_BEGINS(yoke_value_at(at - 1 YOKE_ARGUMENTS), values[0]) ? 1 : 0;
-#pragma unroll
-    for (uint32_t i = 1; i < 8; ++i) bits |= YOKE_BEGINS(values[i - 1], values[i]) ? 1u << i : 0;
-#else
-    uint32_t bits = 0;
-#pragma unroll
-    for (uint32_t i = 0; i < 8; ++i) bits |= values[i] ? 1u << i : 0;
-#endif
-    bits &= yoke_within(at, end);
+    const uint32_t bits = yoke_marks_of(values, at, end YOKE_ARGUMENTS);
     YOKE_BITS[at / 8] = bits;
     set += YOKE_DETAIL_POPCOUNT(bits);
   }

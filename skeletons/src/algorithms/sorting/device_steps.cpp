@@ -61,8 +61,7 @@ void device_steps::deliver(const array_view& place, const array_view& target) co
 }
 
 std::size_t device_steps::group_size_for(const program& code) const {
-  return std::bit_floor(
-      std::min<std::size_t>(tuned().kernels.group_size, code.device_code()->max_group_size(where_)));
+  return std::bit_floor(group_size_of(*code.device_code(), where_));
 }
 
 void device_steps::launch(program& code, const launch_shape& shape, std::size_t group_size,
@@ -86,7 +85,7 @@ void device_steps::launch(program& code, const launch_shape& shape, std::size_t 
                  .operands = operands,
                  .on_core = [](index_range) {},
                  .on_device = [&](const launch_piece&) { return shape; },
-                 .group_size = group_size},
+                 .largest_group = group_size},
                 where_, {0, 1}, residence::own_part);
 }
 

@@ -29,9 +29,10 @@ class merge_path {
   [[nodiscard]] program& program_for(step which) const;
   [[nodiscard]] kernel write(step which) const;
 
-  /// `pairs` is the size, run, span and b_first of kernels/merge.cl.
+  /// `pairs` is the size, run, span and b_first of kernels/merge.cl. The first call makes `splits`.
   void merge_pairs(const device_steps& on, std::size_t group_size, const std::vector<std::uint64_t>& pairs,
-                   const array_view& b, const sort_arrays& from, const sort_arrays& to) const;
+                   const array_view& b, const sort_arrays& from, const sort_arrays& to,
+                   array_view& splits) const;
 
   std::string_view name_;
   const kernel_tuning* tuned_;

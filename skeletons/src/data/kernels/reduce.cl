@@ -6,6 +6,18 @@
 #define YOKE_LOADED 1    // one pack of arrays' elements, combined pairwise
 #define YOKE_COMPUTED 2  // a few elements that come from no array, likewise
 
+// The first `count` of `most` values, which is a constant.
+YOKE_FUNCTION yoke_value yoke_pairwise(yoke_value* values, uint32_t most, uint32_t count) {
+#pragma unroll
+  for (uint32_t apart = 1; apart < most; apart *= 2) {
+#pragma unroll
+    for (uint32_t i = 0; i < most; i += 2 * apart) {
+      if (i + apart < count) values[i] = YOKE_COMBINE(values[i], values[i + apart]);
+    }
+  }
+  return values[0];
+}
+
 #if YOKE_UNIT == YOKE_LEAF
 
 // `yoke_batch` loads are in flight at once.
@@ -46,14 +58,7 @@ YOKE_FUNCTION yoke_value yoke_fold_unit(uint64_t start, uint32_t count, uint64_t
     for (uint32_t i = 0; i < yoke_batch; ++i)
       values[i] = yoke_value_at(start + (i < count ? i : 0) YOKE_ARGUMENTS);
   }
-#pragma unroll
-  for (uint32_t apart = 1; apart < yoke_batch; apart *= 2) {
-#pragma unroll
-    for (uint32_t i = 0; i < yoke_batch; i += 2 * apart) {
-      if (is_packed || i + apart < count) values[i] = YOKE_COMBINE(values[i], values[i + apart]);
-    }
-  }
-  return values[0];
+  return yoke_pairwise(values, yoke_batch, is_packed ? yoke_batch : count);
 }
 
 #endif
@@ -101,27 +106,42 @@ YOKE_FUNCTION yoke_unit yoke_unit_at(yoke_tile_bounds tile, uint32_t slot) {
 
 enum { yoke_loads = yoke_slots / yoke_group_size };
 
-// A work-item's packs of a tile, all loaded before any is stored. In a dense tile each follows the one
-// before.
-YOKE_FUNCTION void yoke_load_packs(yoke_value* totals, yoke_tile_bounds tile, uint32_t item,
-                                   bool is_dense YOKE_PARAMETERS) {
-  uint64_t starts[yoke_loads];
-#pragma unroll
-  for (uint32_t i = 0; i < yoke_loads; ++i) {
-    const uint32_t slot = item + i * yoke_group_size;
-    starts[i] = is_dense ? tile.yoke_corner + slot * yoke_width : yoke_unit_at(tile, slot).yoke_start;
+// A work-item's units of a tile, which are whole, all loaded before any is stored. In a dense tile each
+// follows the one before.
+YOKE_FUNCTION void yoke_load_packs(yoke_value* totals, yoke_tile_bounds tile, uint32_t item, bool is_dense,
+                                   bool is_packed YOKE_PARAMETERS) {
+  YOKE_UNROLL_ON_NVIDIA for (uint32_t i = 0; i < yoke_loads; ++i) {
+    const uint64_t start = is_dense ? tile.yoke_corner + item * yoke_width + i * yoke_group_size * yoke_width
+                                    : yoke_unit_at(tile, item + i * yoke_group_size).yoke_start;
+    totals[i] = yoke_fold_unit(start, yoke_width, 1, is_packed YOKE_ARGUMENTS);
   }
-#pragma unroll
-  for (uint32_t i = 0; i < yoke_loads; ++i)
-    totals[i] = yoke_fold_unit(starts[i], yoke_width, 1, true YOKE_ARGUMENTS);
 }
 
-YOKE_KERNEL void yoke_reduce(YOKE_PIECE, uint64_t lowest, uint64_t highest, uint64_t lines, uint64_t length,
-                             uint64_t blocks_a_line, uint64_t first_group, uint64_t groups_across,
-                             uint64_t scratch_a_group, uint64_t unit_bits, uint64_t block_bits,
-                             uint64_t pitch_bits YOKE_PARAMETERS) {
+// The same for units that are not whole packs. One beyond its line's end gives a total that nobody uses.
+YOKE_FUNCTION void yoke_load_units(yoke_value* totals, yoke_tile_bounds tile, uint32_t item YOKE_PARAMETERS) {
+  YOKE_UNROLL_ON_NVIDIA for (uint32_t i = 0; i < yoke_loads; ++i) {
+    const yoke_unit own = yoke_unit_at(tile, item + i * yoke_group_size);
+    totals[i] = yoke_fold_unit(own.yoke_start, own.yoke_count, 1, false YOKE_ARGUMENTS);
+  }
+}
+
+// Few groups leave the registers for all of a tile's loads. Short lines need the groups more.
+#ifdef YOKE_STREAMS_ONE_LINE
+#define YOKE_ROOM YOKE_DETAIL_ROOM_FOR(4, yoke_group_size)
+#else
+#define YOKE_ROOM
+#endif
+
+YOKE_KERNEL void YOKE_ROOM yoke_reduce(YOKE_PIECE, uint64_t lowest, uint64_t highest, uint64_t lines,
+                                       uint64_t length, uint64_t blocks_a_line, uint64_t first_group,
+                                       uint64_t groups_across, uint64_t scratch_a_group, uint64_t unit_bits,
+                                       uint64_t block_bits, uint64_t pitch_bits YOKE_PARAMETERS) {
   YOKE_TILE(tile, yoke_slots + yoke_slots / 2, yoke_scratch + group_id() * scratch_a_group);
+#ifdef YOKE_STREAMS_ONE_LINE
+  YOKE_SHARED yoke_value stack[32];
+#else
   YOKE_GLOBAL yoke_value* const stack = yoke_scratch + group_id() * scratch_a_group + yoke_tile_in_scratch;
+#endif
   const uint32_t levels = min(pitch_bits, block_bits);
   const uint32_t line_bits = YOKE_SLOT_BITS - (uint32_t)pitch_bits;
   const uint64_t major = yoke_row_of(first_group + group_id(), groups_across);
@@ -150,31 +170,54 @@ YOKE_KERNEL void yoke_reduce(YOKE_PIECE, uint64_t lowest, uint64_t highest, uint
 #if YOKE_UNIT == YOKE_LOADED
     const bool is_packed =
         are_lines_aligned && bounds.yoke_length % yoke_width == 0 && lowest + yoke_width <= highest;
-    const bool is_dense = is_packed && bounds.yoke_length == tile_length &&
+    const bool is_dense = 1u << unit_bits == yoke_width && bounds.yoke_length == tile_length &&
                           (line_bits == 0 || length == tile_length) && bounds.yoke_corner >= lowest &&
                           bounds.yoke_corner + yoke_slots * yoke_width <= highest;
 #pragma unroll 1
-    YOKE_DETAIL_SHARE_OUT(item, is_packed ? yoke_group_size : 0) {
+    YOKE_DETAIL_SHARE_OUT(item, yoke_group_size) {
       yoke_value totals[yoke_loads];
-      yoke_load_packs(totals, bounds, item, is_dense YOKE_ARGUMENTS);
+      if (is_dense && is_packed) {
+        yoke_load_packs(totals, bounds, item, true, true YOKE_ARGUMENTS);
+      } else if (is_dense) {
+        yoke_load_packs(totals, bounds, item, true, false YOKE_ARGUMENTS);
+      } else if (is_packed) {
+        yoke_load_packs(totals, bounds, item, false, true YOKE_ARGUMENTS);
+      } else {
+        yoke_load_units(totals, bounds, item YOKE_ARGUMENTS);
+      }
 #pragma unroll
       for (uint32_t i = 0; i < yoke_loads; ++i) tile[item + i * yoke_group_size] = totals[i];
     }
 #else
-    const bool is_packed = false;
-#endif
 #pragma unroll 1
-    YOKE_DETAIL_SHARE_OUT(slot, is_packed ? 0 : yoke_slots) {
+    YOKE_DETAIL_SHARE_OUT(slot, yoke_slots) {
       const yoke_unit own = yoke_unit_at(bounds, slot);
       if (own.yoke_count != 0)
         tile[own.yoke_place] = yoke_fold_unit(own.yoke_start, own.yoke_count, bounds.yoke_step,
                                               YOKE_UNIT == YOKE_LEAF && are_lines_aligned YOKE_ARGUMENTS);
     }
+#endif
     group_barrier();
 
     uint32_t from = 0;
     uint32_t held = ((bounds.yoke_length - 1) >> unit_bits) + 1;  // by each line
-    for (uint32_t level = 0; level < levels; ++level) {
+    uint32_t level = 0;
+#if YOKE_BY_FOURS
+    for (; level + 2 <= levels; level += 2) {
+      YOKE_DETAIL_SHARE_OUT(four, yoke_slots / 4 >> level) {
+        const uint32_t in_line = 4 * four & ((1u << pitch_bits) - 1) >> level;
+        if (in_line >= held) continue;
+        yoke_value values[4];
+#pragma unroll
+        for (uint32_t i = 0; i < 4; ++i) values[i] = tile[from + 4 * four + i];
+        tile[yoke_slots - from + four] = yoke_pairwise(values, 4, held - in_line);
+      }
+      group_barrier();
+      from = yoke_slots - from;
+      held = (held + 3) / 4;
+    }
+#endif
+    for (; level < levels; ++level) {
       YOKE_DETAIL_GROUP_HALVE(tile, from, yoke_slots - from, yoke_slots / 2 >> level,
                               ((1u << pitch_bits) - 1) >> level, held, YOKE_COMBINE)
       from = yoke_slots - from;
@@ -200,7 +243,8 @@ YOKE_KERNEL void yoke_reduce(YOKE_PIECE, uint64_t lowest, uint64_t highest, uint
 #ifdef YOKE_START
       if (is_last) total = YOKE_COMBINE(YOKE_START, total);
 #endif
-      *(is_last ? YOKE_TOTALS + block : stack + (depth << line_bits) + line) = total;
+      if (is_last) YOKE_TOTALS[block] = total;
+      if (!is_last) stack[(depth << line_bits) + line] = total;
     }
     group_barrier();
   }

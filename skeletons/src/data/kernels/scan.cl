@@ -50,7 +50,7 @@ YOKE_KERNEL void yoke_scan(YOKE_PIECE, uint64_t size, uint64_t block, uint64_t i
         previous = sum;
         if (!is_packed && at + i + lane < end) YOKE_TARGET(at + i + lane) = results.yoke_elements[lane];
       }
-      if (is_packed) *(YOKE_GLOBAL yoke_target_pack*)&YOKE_TARGET(at + i) = results;
+      if (is_packed) YOKE_STORE_PACK(at + i, results)
     }
   }
 }

@@ -151,6 +151,6 @@ YOKE_KERNEL void YOKE_DETAIL_ROOM_FOR(yoke_groups, yoke_group_size)
       results.yoke_elements[i] = YOKE_RESULT(sums[r][i]);
       if (!is_packed && at + r * row + i < count) YOKE_TARGET(at + r * row + i) = results.yoke_elements[i];
     }
-    if (is_packed) *(yoke_target_pack*)&YOKE_TARGET(at + r * row) = results;
+    if (is_packed) YOKE_STORE_PACK(at + r * row, results)
   }
 }

@@ -67,6 +67,12 @@ bool goes_across(std::span<const operand> operands) {
   });
 }
 
+bool go_down_the_columns(std::span<const operand> inputs) {
+  return std::ranges::all_of(inputs, [](const operand& each) {
+    return each.array == nullptr || each.use == operand_access::single || slot_across(each) == row_slot;
+  });
+}
+
 map_cutting::map_cutting(const tuning& tuned, const tensor_shape& shape, std::span<const operand> operands,
                          std::uint64_t steps)
     : tile(tile_for(tuned, shape, operands, steps)),

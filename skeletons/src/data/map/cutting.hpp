@@ -8,6 +8,9 @@ namespace yoke::detail {
 /// Whether some operand is read or written across its rows, or may be.
 [[nodiscard]] bool goes_across(std::span<const operand> operands);
 
+/// Whether each array's elements lie closest along a column, as in a transpose.
+[[nodiscard]] bool go_down_the_columns(std::span<const operand> inputs);
+
 /// Blocks are the lines along the last axis or, if those are few, stretches of them. Where a vector loop
 /// begins depends only on the shape and the operands; see `grain_for`.
 struct map_cutting {

@@ -16,32 +16,18 @@ namespace {
 constexpr std::string_view register_stencil_text =
 #include "stencil_in_registers.cl.inc"
     ;
-constexpr std::string_view window_tile_text =
-#include "window_tiles.cl.inc"
-    ;
 constexpr std::string_view tiled_stencil_text =
 #include "stencil_in_tiles.cl.inc"
-    ;
-constexpr std::string_view stepped_stencil_text =
-#include "stencil_in_steps.cl.inc"
     ;
 
 constexpr std::size_t largest_window = 16384;  // in elements
 constexpr std::size_t largest_window_bytes = 128 << 10;
 constexpr std::size_t register_size = 4;
-constexpr std::uint64_t shortest_stepped_tile = 4;  // as stencil_in_steps.cl needs
 
 // The slot of the tile's longest side other than its columns, if that is more than 1.
 std::size_t longest_outer_slot(const coordinates& tile) {
   const auto* const longest = std::max_element(tile.begin(), tile.begin() + column_slot);
   return *longest > 1 ? static_cast<std::size_t>(longest - tile.begin()) : column_slot;
-}
-
-// Two such windows fill a group's memory.
-coordinates stepped_window(const kernel_tuning& tuned, const coordinates& sizes, std::size_t element_size) {
-  const std::uint64_t places = std::bit_floor(tuned.group_memory / 2 / element_size);
-  const std::uint64_t rows = sizes[row_slot] > 1 ? std::uint64_t{1} << (std::countr_zero(places) / 2) : 1;
-  return {1, 1, rows, places / rows};
 }
 
 void append(std::vector<std::uint64_t>& numbers, std::initializer_list<coordinates> more) {
@@ -61,34 +47,12 @@ void check_window(std::string_view operation, const window_form& form, const ten
   }
 }
 
-// A tile keeps at least half of its window along each axis.
-std::uint64_t stencil_launch::most_steps_for(const kernel_tuning& tuned, const elementwise& work,
-                                             std::span<const operand> inputs) {
-  const tensor_shape& shape = work.loop->shape;
-  const coordinates reach = reach_of(inputs);
-  const std::size_t bytes = bytes_a_place(inputs);
-  const auto windows = std::ranges::count(inputs, operand_access::window, &operand::use);
-  if (shape.rank > 2 || windows != 1 || work.checks_reads ||
-      bytes > std::size_t{2} * tuned.largest_shared_value)
-    return 1;
-  const coordinates window = stepped_window(tuned, shape.sizes, bytes);
-  if (shape.sizes[row_slot] > 1 && window[row_slot] < 2 * shortest_stepped_tile) return 1;
-  std::uint64_t most = tuned.repeated_halo;
-  for (const std::size_t slot : {row_slot, column_slot}) {
-    if (reach[slot] != 0)
-      most = std::min(most, std::min<std::uint64_t>(tuned.repeated_halo, window[slot] / 4) / reach[slot]);
-  }
-  return std::max<std::uint64_t>(most, 1);
-}
-
-stencil_launch::stencil_launch(const tuning& tuned, const elementwise& work, std::span<const operand> inputs,
-                               std::uint64_t most_steps)
+stencil_launch::stencil_launch(const tuning& tuned, const elementwise& work, std::span<const operand> inputs)
     : tuned_(&tuned),
       work_(&work),
       sizes_(work.loop->shape.sizes),
       reach_(reach_of(inputs)),
-      bytes_a_place_(bytes_a_place(inputs)),
-      most_steps_(most_steps) {
+      bytes_a_place_(bytes_a_place(inputs)) {
   std::size_t largest = 1;
   for (const operand& each : inputs)
     largest = std::max(largest, each.window != nullptr ? each.window->element_size : 0);
@@ -96,11 +60,8 @@ stencil_launch::stencil_launch(const tuning& tuned, const elementwise& work, std
     check_window("map, whose windows count as one", {reach_, 0, largest}, work.loop->shape);
     padding_ = largest * inputs.size();
   }
-  if (most_steps > 1) {
-    place_ = window_place::group_memory;
-    tile_ = stepped_window(tuned.kernels, sizes_, largest);
-    for (std::size_t slot = 0; slot < max_rank; ++slot) tile_[slot] -= 2 * most_steps * reach_[slot];
-  } else if (fits_registers(largest)) {
+  if (const std::size_t usual = tuned.kernels.register_window_bytes;
+      fits_registers(largest, usual) || fits_registers(largest, usual + usual / 2)) {
     place_ = window_place::registers;
   } else if (fits_group_memory()) {
     place_ = window_place::group_memory;
@@ -109,12 +70,11 @@ stencil_launch::stencil_launch(const tuning& tuned, const elementwise& work, std
 
 // Small elements go four abreast, to store whole words. Offsets that need checks are not constants, and a
 // window that they index could not stay in registers.
-bool stencil_launch::fits_registers(std::size_t element_size) {
+bool stencil_launch::fits_registers(std::size_t element_size, std::size_t most_bytes) {
   const kernel_tuning& tuned = tuned_->kernels;
   const auto side = [&](std::size_t slot) { return sizes_[slot] > 1 ? tuned.register_rows : 1; };
   tile_ = {1, reach_[1] != 0 ? side(1) : 1, side(row_slot), element_size <= register_size ? 4U : 1U};
-  while (product_of(with_halo(tile_, reach_)) * std::max(element_size, register_size) >
-         tuned.register_window_bytes) {
+  while (product_of(with_halo(tile_, reach_)) * std::max(element_size, register_size) > most_bytes) {
     if (longest_outer_slot(tile_) == column_slot) return false;
     --tile_[longest_outer_slot(tile_)];
   }
@@ -139,39 +99,33 @@ bool stencil_launch::fits_group_memory() {
 }
 
 program_cache::variant stencil_launch::variant(const map_outputs& outputs) const noexcept {
-  return {work_->checks_reads, outputs.strided(), most_steps_, sizes_[1] > 1, sizes_[row_slot] > 1};
+  return {work_->checks_reads, outputs.strided(), 1, sizes_[1] > 1, sizes_[row_slot] > 1};
 }
 
 std::optional<kernel> stencil_launch::write(const map_outputs& outputs) const {
-  kernel_writer writer(tuned_->kernels, 1, work_->checks_reads);
+  kernel_writer writer(tuned_->kernels, place_ == window_place::registers ? tile_[column_slot] : 1,
+                       work_->checks_reads);
   const std::optional<typed_text> value = outputs.write(writer, *work_);
   if (!value) return std::nullopt;
   writer.scratch("yoke_windows");
   if (place_ == window_place::registers) {
-    writer.tile_windows(tile_, 1, {});
-    writer.define_type("yoke_result_type", value->type);
-    writer.define_pack("yoke_result_pack", "yoke_result_type", value->type.size,
-                       std::to_string(tile_[column_slot]));
+    if (reach_[1] == 0) writer.set_group_size(tuned_->kernels.group_size / 2);
+    writer.tile_windows(tile_, {});
     return writer.build(value->value, value->type, register_stencil_text, "yoke_stencil");
   }
-  writer.tile_windows(tile_, most_steps_, place_ == window_place::scratch ? "YOKE_GLOBAL" : "YOKE_LOCAL");
+  writer.tile_windows(tile_, place_ == window_place::scratch ? "YOKE_GLOBAL" : "YOKE_LOCAL");
   if (place_ == window_place::scratch) writer.define_macro("YOKE_WINDOWS_IN_SCRATCH", "");
-  return writer.build(
-      value->value, value->type,
-      std::string(window_tile_text).append(most_steps_ > 1 ? stepped_stencil_text : tiled_stencil_text),
-      "yoke_stencil");
+  return writer.build(value->value, value->type, tiled_stencil_text, "yoke_stencil");
 }
 
-std::size_t stencil_launch::group_size() const noexcept {
-  return tuned_->kernels.group_size / (place_ == window_place::registers ? 2 : 1);
-}
-
-// The inner box is whole tiles, counted from the corner, that keep the radius from every edge.
+// The inner box is whole tiles that keep the radius from every edge. Its columns are whole packs from the
+// corner.
 launch_shape stencil_launch::shape_in_registers(const box& own, std::size_t group_size) const {
   box inner;
   for (std::size_t slot = 0; slot < max_rank; ++slot) {
     const std::uint64_t corner = own.corner[slot];
-    inner.corner[slot] = corner + round_up(std::max(corner, reach_[slot]) - corner, tile_[slot]);
+    inner.corner[slot] =
+        corner + round_up(std::max(corner, reach_[slot]) - corner, slot == column_slot ? tile_[slot] : 1);
     const std::uint64_t end =
         std::min(corner + own.sizes[slot], sizes_[slot] - std::min(sizes_[slot], reach_[slot]));
     inner.sizes[slot] = index_range{inner.corner[slot], end}.size() / tile_[slot] * tile_[slot];
@@ -179,18 +133,20 @@ launch_shape stencil_launch::shape_in_registers(const box& own, std::size_t grou
   if (inner.size() == 0) inner = {own.corner, {}};
   const std::uint64_t rim_groups = divide_up(own.size() - inner.size(), group_size);
   const std::uint64_t tiles = inner.size() / product_of(tile_);
-  launch_shape made{rim_groups + divide_up(tiles, group_size), {rim_groups, tiles}};
+  const std::uint64_t groups = rim_groups + divide_up(tiles, group_size);
+  const std::uint64_t rim_shift = rim_groups != 0 ? std::bit_width(groups / rim_groups) - 1 : 0;
+  launch_shape made{groups, {rim_groups, rim_shift, tiles}};
   append(made.numbers, {own.corner, own.sizes, inner.corner, inner.sizes});
   return made;
 }
 
 // With windows in scratch, fewer groups take turns at the tiles.
-launch_shape stencil_launch::shape_of(const launch_piece& piece, std::uint64_t steps) const {
+launch_shape stencil_launch::shape_of(const launch_piece& piece) const {
   const box own = work_->loop->shape.first_box(piece.elements);
   if (place_ == window_place::registers) return shape_in_registers(own, piece.group_size);
   coordinates tiles{};
   std::ranges::transform(own.sizes, tile_, tiles.begin(), divide_up);
-  launch_shape made{product_of(tiles), {steps, product_of(tiles)}};
+  launch_shape made{product_of(tiles), {product_of(tiles)}};
   append(made.numbers, {own.corner, own.sizes, tiles});
   if (place_ == window_place::scratch) {
     const std::uint64_t bytes = product_of(with_halo(tile_, reach_)) * bytes_a_place_ + padding_;

@@ -10,24 +10,18 @@ namespace yoke::detail {
 
 class stencil_launch {
  public:
-  /// A launch may take up to `most_steps`, which is 1 or what `most_steps_for` gives.
-  stencil_launch(const tuning& tuned, const elementwise& work, std::span<const operand> inputs,
-                 std::uint64_t most_steps);
-
-  [[nodiscard]] static std::uint64_t most_steps_for(const kernel_tuning& tuned, const elementwise& work,
-                                                    std::span<const operand> inputs);
+  stencil_launch(const tuning& tuned, const elementwise& work, std::span<const operand> inputs);
 
   /// What the text depends on, beside the windows.
   [[nodiscard]] program_cache::variant variant(const map_outputs& outputs) const noexcept;
   [[nodiscard]] std::optional<kernel> write(const map_outputs& outputs) const;
 
-  [[nodiscard]] std::size_t group_size() const noexcept;
-  [[nodiscard]] launch_shape shape_of(const launch_piece& piece, std::uint64_t steps) const;
+  [[nodiscard]] launch_shape shape_of(const launch_piece& piece) const;
 
  private:
   enum class window_place : std::uint8_t { registers, group_memory, scratch };
 
-  [[nodiscard]] bool fits_registers(std::size_t element_size);
+  [[nodiscard]] bool fits_registers(std::size_t element_size, std::size_t most_bytes);
   [[nodiscard]] bool fits_group_memory();
   [[nodiscard]] launch_shape shape_in_registers(const box& own, std::size_t group_size) const;
 
@@ -37,7 +31,6 @@ class stencil_launch {
   coordinates reach_;
   std::size_t bytes_a_place_;
   std::size_t padding_ = 0;  // the most that may lie between the windows
-  std::uint64_t most_steps_;
   window_place place_ = window_place::scratch;
   coordinates tile_{1, 1, 1, 1};  // the results that come from one window
 };

@@ -43,8 +43,9 @@ reduction_layout reduction_layout::of(const tuning& tuned, const fold_facts& sum
   reduction_layout made{by_column, lines, length, leaf_for(sums, by_column, lines * length)};
   const std::uint64_t most =
       std::min(std::max(tuned.totals_bytes / sums.size, tuned.fewest_blocks), tuned.most_blocks);
+  // Columns get half as many, since each has a group of its own in the second pass.
   const std::uint64_t in_a_line =
-      std::max<std::uint64_t>(most / (by_column ? divide_up(lines, tuned.columns_a_group) : lines), 1);
+      std::max<std::uint64_t>(most / (by_column ? 2 * divide_up(lines, tuned.columns_a_group) : lines), 1);
   const std::uint64_t shortest =
       (by_column ? shortest_block_of_a_column : shortest_block_of_a_row)(tuned, made);
   made.block = std::max({made.leaf, shortest, std::bit_ceil(divide_up(length, in_a_line))});

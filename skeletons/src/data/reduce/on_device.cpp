@@ -40,7 +40,7 @@ void write_combining(kernel_writer& writer, const folding& fold) {
   writer.define_macro("YOKE_TILE(name, count, spare)", keeps_tile_in_scratch(writer.tuned(), fold.facts)
                                                            ? "YOKE_GLOBAL yoke_value* const name = spare"
                                                            : "YOKE_SHARED yoke_value name[count]");
-  writer.define_constant("yoke_group_size", group_size_for(writer.tuned(), fold.facts));
+  writer.set_group_size(group_size_for(writer.tuned(), fold.facts));
 }
 
 reduction_launch::reduction_launch(const tuning& tuned, const fold_facts& sums,
@@ -51,6 +51,7 @@ reduction_launch::reduction_launch(const tuning& tuned, const fold_facts& sums,
       width_(layout.by_column ? 1 : pack_width(tuned.kernels, inputs, sums.size)),
       has_arrays_(is_bound_by_loads(inputs)),
       is_pairwise_(sums.is_number && !layout.by_column),
+      streams_one_line_(is_pairwise_ && has_arrays_ && layout.lines == 1),
       slots_(group_size_for(tuned.kernels, sums) *
              (is_pairwise_ && has_arrays_ ? tuned.kernels.reduce_loads : 1)),
       computed_(std::ranges::any_of(inputs, &operand::window) ? 1 : computed_unit),
@@ -72,7 +73,8 @@ reduction_launch::reduction_launch(const tuning& tuned, const fold_facts& sums,
     pitch_ = std::min(slots_ / abreast, block_);
     groups_across_ = divide_up(layout.lines, slots_ / pitch_);
   }
-  const std::uint64_t stack = block_ > pitch_ ? slots_ / pitch_ * bits_of(block_ / pitch_) : 0;
+  const std::uint64_t stack =
+      block_ > pitch_ && !streams_one_line_ ? slots_ / pitch_ * bits_of(block_ / pitch_) : 0;
   scratch_a_group_ = stack + (keeps_tile_in_scratch(tuned.kernels, sums) ? slots_ + slots_ / 2 : 0);
 }
 
@@ -93,6 +95,8 @@ std::optional<kernel> reduction_launch::write(const folding& fold, bool takes_st
   writer.define_constant("yoke_by_column", layout_->by_column ? 1 : 0);
   writer.define_constant("yoke_slots", slots_);
   writer.define_macro("YOKE_SLOT_BITS", std::to_string(bits_of(slots_)));
+  writer.define_macro("YOKE_BY_FOURS", fold.facts.size <= widest_load && !is_large ? "1" : "0");
+  if (streams_one_line_) writer.define_macro("YOKE_STREAMS_ONE_LINE", "");
   writer.define_macro("YOKE_REST_UNROLLED", has_arrays_ && !is_large ? "4" : "1");
   writer.define_constant("yoke_tile_in_scratch", is_large ? slots_ + slots_ / 2 : 0);
   writer.define_constant("yoke_batch", is_pairwise_ ? (has_arrays_ ? width_ : computed_)

@@ -34,9 +34,10 @@ class reduction_launch {
   const reduction_layout* layout_;
   std::size_t sum_size_;
   std::size_t width_;
-  bool has_arrays_;      // by element, none whole and no window: memory then bounds it, and loads are batched
-  bool is_pairwise_;     // within a unit; otherwise that is a leaf
-  std::uint64_t slots_;  // the units in a tile
+  bool has_arrays_;   // by element, none whole and no window: memory then bounds it, and loads are batched
+  bool is_pairwise_;  // within a unit; otherwise that is a leaf
+  bool streams_one_line_;   // of numbers from arrays
+  std::uint64_t slots_;     // the units in a tile
   std::uint64_t computed_;  // the most in a unit that is not loaded
   std::uint64_t unit_;      // in elements
   std::uint64_t block_;     // in units, like the next

@@ -17,6 +17,7 @@ constexpr std::string_view product_text =
     ;
 
 constexpr std::uint64_t product_group_side = 16;  // in work-items
+constexpr std::size_t most_staged_bytes = 24;     // which fill 26 KiB of a group's memory
 
 }  // namespace
 
@@ -44,10 +45,12 @@ void reduce_as_a_product(plan& steps, const folding& fold, reduction_layout layo
   const auto write = [&]() -> std::optional<kernel> {
     if (!sums.is_portable) return std::nullopt;
     kernel_writer writer(tuned.kernels, 1, sums.checks_reads);
+    writer.stage_repeats(most_staged_bytes);
     const std::string element = fold.write_element(writer);
     writer.define_macro("YOKE_START", writer.value(fold.type()));
     writer.define_macro("YOKE_TOTALS", writer.output(fold.type()));
     write_combining(writer, fold);
+    writer.define_constant("yoke_groups", sums.size <= sizeof(float) ? 4 : 2);
     writer.define_constant("yoke_leaf", layout.leaf);
     writer.define_constant("yoke_depth", depth);
     writer.define_constant("yoke_side", product_group_side);

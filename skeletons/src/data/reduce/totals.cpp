@@ -48,8 +48,8 @@ void reduce_blocks(plan& steps, const folding& fold, const reduction_layout& lay
     reduce_on_core(tuned, fold, layout, takes_start, blocks, host_elements<std::byte>(totals));
   };
   const auto on_device = [&](const launch_piece& piece) { return launch.shape_of(piece); };
-  const program_cache::variant variant{0, layout.by_column, earlier != nullptr, takes_start,
-                                       sums.checks_reads};
+  const program_cache::variant variant{0,           layout.by_column,  earlier != nullptr,
+                                       takes_start, sums.checks_reads, layout.lines == 1};
   const pass work{
       .code =
           &steps.program_from(sums.cache->programs, variant, [&] { return launch.write(fold, takes_start); }),
@@ -59,7 +59,6 @@ void reduce_blocks(plan& steps, const folding& fold, const reduction_layout& lay
       .checks_reads = sums.checks_reads,
       .on_core = on_core,
       .on_device = on_device,
-      .group_size = group_size_for(tuned.kernels, sums),
       .most_blocks_a_launch = launch.most_blocks_a_launch()};
   earlier != nullptr ? steps.execute_after(work) : steps.execute(work);
 }

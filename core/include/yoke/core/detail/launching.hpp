@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <yoke/core/detail/function_ref.hpp>
+#include <yoke/core/device.hpp>
 #include <yoke/core/grid.hpp>
 #include <yoke/core/kernel_argument.hpp>
 
@@ -58,6 +59,9 @@ struct accessor_forms {
 
 struct kernel_state;
 [[nodiscard]] kernel_state& state_of(const kernel& held) noexcept;
+
+/// What a generated kernel's text was written for, or less on a device that has no such groups.
+[[nodiscard]] std::size_t group_size_of(const kernel& generated, device where);
 
 /// Launches a user's kernel on its target, and waits.
 void launch_checked(const kernel& code, grid shape, std::span<const argument> arguments);

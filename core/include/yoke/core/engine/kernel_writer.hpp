@@ -81,9 +81,9 @@ class kernel_writer {
   /// edge gives `outside`.
   std::string window(const window_form& form, const typed_text& source, const std::string& outside);
 
-  /// Has the windows hold that many results' neighbours, for that many steps. `memory` is `YOKE_LOCAL` or
+  /// Has the windows hold that many results' neighbours. `memory` is `YOKE_LOCAL` or
   /// `YOKE_GLOBAL`, or empty for a work-item's own. Without this call a work-item has windows for one result.
-  void tile_windows(const coordinates& tile, std::uint64_t steps, std::string_view memory);
+  void tile_windows(const coordinates& tile, std::string_view memory);
 
   /// An array that the kernel's own text reads anywhere, or that it writes. Each returns the text of its
   /// pointer.
@@ -101,6 +101,12 @@ class kernel_writer {
   /// types `yoke_target` and `yoke_target_pack`.
   void target(const stored_type& type);
   void strided_target(const stored_type& type, const array_view& array);
+
+  /// From now on, an operand that repeats along one of the last two axes alone is `YOKE_STAGED(n, slot)`,
+  /// where `slot` is the other axis, as long as such operands' elements have no more bytes together. The
+  /// kernel's text may redefine that. `YOKE_EACH_STAGED(apply)` lists them, and `YOKE_UNSTAGED_n` is each
+  /// one's load.
+  void stage_repeats(std::size_t most_bytes) noexcept { bytes_to_stage_ = most_bytes; }
 
   /// The launch's scratch memory, as `yoke_scratch`, an array of that type.
   void scratch(std::string_view type);
@@ -125,6 +131,9 @@ class kernel_writer {
   void define_constant(std::string name, std::size_t value);
   void define_macro(std::string_view head, std::string_view body);
 
+  /// In place of the tuning's. The text has it as `yoke_group_size`; a small device's groups may be smaller.
+  void set_group_size(std::size_t size) noexcept { group_size_ = size; }
+
   [[nodiscard]] const kernel_tuning& tuned() const noexcept { return *tuned_; }
 
   /// `value` is the expression, of that type. `text` may use the portable definitions of `scope`.
@@ -142,19 +151,21 @@ class kernel_writer {
 
   const kernel_tuning* tuned_;
   std::size_t width_;
+  std::size_t group_size_;
   accessor_forms forms_;
   std::vector<binding> bindings_;
   std::string types_;
   std::string parameters_;
   std::string arguments_;
   std::string packed_loads_;
+  std::size_t bytes_to_stage_ = 0;
+  std::string staged_;
   std::string notes_;
   std::string reports_;
   std::string shape_;  // its text, once it is declared
   std::size_t rank_ = 1;
   std::vector<window_form> windows_;
   coordinates tile_{1, 1, 1, 1};
-  std::uint64_t steps_ = 1;
   std::size_t operands_ = 0;
   std::size_t own_functions_ = 0;
 };

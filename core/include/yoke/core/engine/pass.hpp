@@ -117,7 +117,7 @@ struct blocking {
 struct launch_piece {
   index_range blocks;
   index_range elements;
-  std::size_t group_size = 0;  ///< The pass's own, or less on a small device.
+  std::size_t group_size = 0;  ///< The kernel's own, or less on a small device.
 };
 
 struct launch_shape {
@@ -140,7 +140,7 @@ struct pass {
   function_ref<void(index_range)> on_core;
 
   function_ref<launch_shape(const launch_piece&)> on_device;
-  std::size_t group_size = 0;  ///< 0 for the tuning's.
+  std::size_t largest_group = SIZE_MAX;  ///< For kernels that must agree on a small device.
   std::uint64_t most_blocks_a_launch = std::uint64_t{1} << 32;
 
   /// Takes the place of a launch, where a device needs several. It moves its data and records its writes

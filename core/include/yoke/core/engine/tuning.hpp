@@ -19,7 +19,7 @@ struct kernel_tuning {
       4;  ///< On a multiprocessor: few, so that a loop over an array has many registers.
   std::uint32_t gather_rows = 4;  ///< That a work-item computes, in a large map over rows and columns.
 
-  std::uint32_t reduce_loads = 4;   ///< That a work-item has in flight.
+  std::uint32_t reduce_loads = 8;   ///< That a work-item has in flight.
   std::uint32_t reduce_batch = 16;  ///< The same, in elements, within a leaf.
 
   std::uint32_t product_tile = 4;  ///< A work-item's totals along each axis, where operands repeat.
@@ -31,13 +31,15 @@ struct kernel_tuning {
   std::uint32_t look_back_window = 128;  ///< In tiles: more than begin while one looks back.
 
   std::uint32_t register_radius = 9;          ///< A stencil that reaches further gets a tile in group memory.
-  std::uint32_t register_window_bytes = 384;  ///< So does one whose window is larger.
+  std::uint32_t register_window_bytes = 384;  ///< So does one whose least window is half as large again.
   std::uint32_t register_rows = 6;            ///< The most results, one above another, from one such window.
   std::uint32_t stencil_tile = 1024;          ///< The results of a group that loads a tile.
   std::uint32_t repeated_halo = 6;            ///< How far the steps of one pass of `times` reach together.
 
-  std::uint32_t radix_rounds = 16;  ///< A work-item's keys in a tile of a radix sort.
-  std::uint32_t merge_items = 9;    ///< The same in a merge. It is odd.
+  std::uint32_t selection_rounds = 4;      ///< A work-item's eights of elements, in the one-pass selection.
+  std::uint32_t segment_group_size = 128;  ///< About as many as a tile has short segments.
+  std::uint32_t radix_rounds = 16;         ///< A work-item's keys in a tile of a radix sort.
+  std::uint32_t merge_items = 17;          ///< The same in a merge of words. It is odd.
 
   friend bool operator==(const kernel_tuning&, const kernel_tuning&) = default;
 };
@@ -53,13 +55,15 @@ struct tuning {
 
   // Reductions and scans: enough blocks to fill a GPU or to spread costly elements over the cores, and few
   // totals.
-  std::uint64_t most_blocks = 2048;
+  std::uint64_t most_blocks = 4096;
   std::uint64_t fewest_blocks = 16;
   std::uint64_t usual_block = 2048;      ///< In elements.
   std::uint64_t totals_bytes = 1 << 20;  ///< Large totals are fewer, to stay within it.
   std::uint64_t columns_a_group = 64;    ///< In a reduction by column.
   std::uint64_t many_lines = 1 << 16;    ///< Enough totals to fill a GPU at a tile of them to a work-item.
   std::uint64_t chunk_bytes = 16 << 10;  ///< That a core evaluates before it combines them.
+
+  std::uint64_t most_tables = 8192;  ///< In which devices combine the values of a `group_by`.
 
   // Sorts and merges. Beyond either limit, the work is cut up.
   bool sorts_by_cub = true;  ///< Where the build has it.

@@ -17,11 +17,11 @@ namespace detail {
 using group_fold = function_ref<void(const void* values, std::span<const std::uint32_t> groups,
                                      std::uint32_t known, void* totals)>;
 
-/// The totals within each block of the input, by hash tables on the cores. Nothing if a sort had better come
-/// first: if the work belongs on a device, or keys seldom repeat.
+/// The totals within each block of the input, by hash tables. Nothing if a sort had better come first, since
+/// keys repeat too seldom.
 [[nodiscard]] std::optional<sort_arrays> totals_of_blocks(const element_source& keys, scalar_type type,
-                                                          operand_list inputs, const folding& fold,
-                                                          group_fold combine_groups);
+                                                          const operand_list& inputs, const folding& fold,
+                                                          group_fold combine_groups, program_cache& programs);
 
 template <class Sum, class Keys, class Values, class Op>
 [[nodiscard]] std::optional<sort_arrays> fewer_pairs(const Keys& keys, const Values& values, const Op& op) {
@@ -40,10 +40,11 @@ template <class Sum, class Keys, class Values, class Op>
             }
           });
     };
+    static constinit program_cache programs;
     const Sum sample = detail::any_value<Sum>();
     return detail::totals_of_blocks(
         typed_source(keys), scalar_type_of<typename Keys::value_type>, detail::operands_of(values),
-        typed_folding(values, {values.shape().size(), 1}, op, sample, false), combine_groups);
+        typed_folding(values, {values.shape().size(), 1}, op, sample, false), combine_groups, programs);
   }
   return std::nullopt;
 }
@@ -70,9 +71,8 @@ template <detail::sequence_source Keys, detail::sequence_source Values, std::cop
     pairs = {detail::stored<key>(name, key_node, &sorted.keys),
              detail::stored<sum>(name, value_node, &sorted.values)};
   detail::sort_stored<key, true>(name, std::less<>(), *pairs, sorted);
-  const auto in_order = detail::node_on<key>(sorted.keys);
-  return detail::reduce_runs(name, in_order, detail::node_on<sum>(sorted.values), op,
-                             detail::mark_runs(name, in_order, detail::comparison_for<key>(std::less<>())));
+  return detail::reduce_runs(name, detail::node_on<key>(sorted.keys), detail::node_on<sum>(sorted.values), op,
+                             detail::comparison_for<key>(std::less<>()));
 }
 
 }  // namespace yoke

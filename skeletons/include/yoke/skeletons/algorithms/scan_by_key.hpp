@@ -62,8 +62,9 @@ template <class Sum, class Keys, class Values, class Op, class Equal, class... S
   constexpr std::string_view name = sizeof...(start) == 0 ? "inclusive_scan_by_key" : "exclusive_scan_by_key";
   detail::check_same_size(name, keys.shape().size(), values.shape().size());
   const auto compute = [=](const std::array<array_view, 1>& target) {
-    const vector<std::uint8_t> line =
-        detail::flags_of(detail::mark_equal_runs(name, keys, equal), sizeof...(start));
+    const vector<std::uint8_t> line = detail::flags_of(
+        detail::mark_runs(name, keys, detail::difference_for<typename Keys::value_type>(equal)),
+        sizeof...(start));
     const element_node<std::uint8_t, Values::rank> flags(
         watched_array(detail::with_shape(line.as_view(), values.shape())));
     const auto sums = [&] {

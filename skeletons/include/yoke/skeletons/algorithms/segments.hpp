@@ -21,13 +21,15 @@ namespace detail {
 template <class Op, class Values>
 using total_of = accumulator<Op, typename Values::value_type, Values>;
 
-template <class Keys, class Values, class Op>
+template <class Keys, class Values, class Op, class Begins>
 [[nodiscard]] auto reduce_runs(std::string_view name, const Keys& keys, const Values& values, const Op& op,
-                               const mask& heads) {
-  vector<total_of<Op, Values>> totals(heads.count());
-  detail::store_segment_totals<total_of<Op, Values>>(
-      name, values, op, nullptr, detail::positions_of(name, heads), heads.size, totals.as_view());
-  return std::pair(detail::compacted(name, keys, heads), std::move(totals));
+                               const Begins& begins) {
+  array_view offsets;
+  auto firsts = detail::first_of_runs(name, keys, begins, &offsets);
+  vector<total_of<Op, Values>> totals(firsts.size());
+  detail::store_segment_totals<total_of<Op, Values>>(name, values, op, nullptr, offsets, keys.shape().size(),
+                                                     totals.as_view());
+  return std::pair(std::move(firsts), std::move(totals));
 }
 
 }  // namespace detail
@@ -66,9 +68,8 @@ template <detail::sequence_source Keys, detail::sequence_source Values, std::cop
           detail::comparison_of<Keys> Equal = detail::equality>
 [[nodiscard]] auto reduce_by_key(const Keys& keys, const Values& values, Op op, Equal equal = {}) {
   detail::check_same_size("reduce_by_key", keys.shape().size(), values.shape().size());
-  const auto node = detail::repeatable_node(keys);
-  return detail::reduce_runs("reduce_by_key", node, detail::fused_node(values), op,
-                             detail::mark_equal_runs("reduce_by_key", node, equal));
+  return detail::reduce_runs("reduce_by_key", detail::repeatable_node(keys), detail::fused_node(values), op,
+                             detail::difference_for<typename Keys::value_type>(equal));
 }
 
 }  // namespace yoke

@@ -15,12 +15,12 @@ concept selector_of =
     sequence_source<Keep> || std::predicate<const Keep&, const typename Source::value_type&>;
 
 template <class Node, class Keep>
-[[nodiscard]] mask mark_kept(std::string_view name, const Node& source, const Keep& keep) {
+[[nodiscard]] auto flags_for(std::string_view name, const Node& source, const Keep& keep) {
   if constexpr (sequence_source<Keep>) {
     detail::check_same_size(name, source.shape().size(), keep.shape().size());
-    return detail::mark_where(name, detail::fused_node(keep));
+    return detail::fused_node(keep);
   } else {
-    return detail::mark_where(name, call_node<std::decay_t<Keep>, Node>(keep, {source}));
+    return call_node<std::decay_t<Keep>, Node>(keep, {source});
   }
 }
 
@@ -31,14 +31,14 @@ template <class Node, class Keep>
 template <detail::sequence_source Source, detail::selector_of<Source> Keep>
 [[nodiscard]] auto select(const Source& source, const Keep& keep) {
   const auto node = detail::repeatable_node(source);
-  return detail::compacted("select", node, detail::mark_kept("select", node, keep));
+  return detail::kept_where("select", node, detail::flags_for("select", node, keep));
 }
 
 /// A pair of vectors: those elements, and the others.
 template <detail::sequence_source Source, detail::selector_of<Source> Keep>
 [[nodiscard]] auto partition(const Source& source, const Keep& keep) {
   const auto node = detail::repeatable_node(source);
-  const detail::mask marks = detail::mark_kept("partition", node, keep);
+  const detail::mask marks = detail::mark_where("partition", detail::flags_for("partition", node, keep));
   return std::pair(detail::compacted("partition", node, marks),
                    detail::compacted("partition", node, marks, false));
 }
@@ -47,8 +47,8 @@ template <detail::sequence_source Source, detail::selector_of<Source> Keep>
 /// is given.
 template <detail::sequence_source Source, detail::comparison_of<Source> Equal = detail::equality>
 [[nodiscard]] auto unique(const Source& source, Equal equal = {}) {
-  const auto node = detail::repeatable_node(source);
-  return detail::compacted("unique", node, detail::mark_equal_runs("unique", node, equal));
+  return detail::first_of_runs("unique", detail::repeatable_node(source),
+                               detail::difference_for<typename Source::value_type>(equal));
 }
 
 }  // namespace yoke

@@ -49,14 +49,48 @@ void compact(std::string_view name, const element_source& source, const mask& ma
 /// For each position, the bit that is `ahead` places on. It is 0 beyond the end.
 [[nodiscard]] vector<std::uint8_t> flags_of(const mask& marks, std::uint64_t ahead);
 
+/// The elements of a source that are marked by flags, or else that begin runs.
+struct selection {
+  const element_source* source = nullptr;
+  const element_source* flags = nullptr;
+  const marking* runs = nullptr;
+  program_cache* programs = nullptr;  ///< Null if no device can run it.
+
+  /// Resizes the vector of results, and returns it.
+  function_ref<const array_view&(std::uint64_t)> resized;
+  bool with_positions = false;
+};
+
+/// Returns what `positions_of` would, if that is asked for.
+array_view store_selection(std::string_view name, const selection& wanted);
+
+template <class T>
+[[nodiscard]] auto resizer_of(vector<T>& results) {
+  return [&results](std::uint64_t size) -> const array_view& {
+    results.resize(size);
+    return results.as_view();
+  };
+}
+
 template <class Node>
 [[nodiscard]] mask mark_where(std::string_view name, const Node& flags) {
   return detail::make_mask(name, typed_source<bool, Node>(flags));
 }
 
-/// Marks the first element, and each for which `begins(the one before, it)`.
-template <class Node, class Begins>
-[[nodiscard]] mask mark_runs(std::string_view name, const Node& node, const Begins& begins) {
+template <class Node, class Flags>
+[[nodiscard]] auto kept_where(std::string_view name, const Node& node, const Flags& flags) {
+  static constinit program_cache programs;
+  const typed_source source(node);
+  const typed_source<bool, Flags> marks(flags);
+  vector<typename Node::value_type> kept;
+  detail::store_selection(name, {&source, &marks, nullptr, &programs, detail::resizer_of(kept)});
+  return kept;
+}
+
+/// Calls `use(source, marking)`. That marks the first element, and each for which `begins(the one before,
+/// it)`.
+template <class Node, class Begins, class Use>
+auto with_runs(const Node& node, const Begins& begins, const Use& use) {
   using element = typename Node::value_type;
   const typed_source source(node);
   const auto on_core = [&](index_range indices, void* room, std::uint8_t* flags) {
@@ -75,15 +109,35 @@ template <class Node, class Begins>
     return std::string();
   };
   static constinit program_cache programs;
-  const marking how{on_core, write, runs_on_devices<Begins> ? &programs : nullptr};
-  return detail::make_mask(name, source, &how);
+  return use(source, marking{on_core, write, runs_on_devices<Begins> ? &programs : nullptr});
 }
 
-/// Marks the first of each run of equal elements.
-template <class Node, class Equal>
-[[nodiscard]] mask mark_equal_runs(std::string_view name, const Node& node, const Equal& equal) {
-  const auto same = detail::comparison_for<typename Node::value_type>(equal);
-  return detail::mark_runs(name, node, negated<std::remove_const_t<decltype(same)>>{same});
+/// The `begins` for runs of equal elements.
+template <class T, class Equal>
+[[nodiscard]] auto difference_for(const Equal& equal) {
+  const auto same = detail::comparison_for<T>(equal);
+  return negated<std::remove_const_t<decltype(same)>>{same};
+}
+
+template <class Node, class Begins>
+[[nodiscard]] mask mark_runs(std::string_view name, const Node& node, const Begins& begins) {
+  return detail::with_runs(node, begins, [&](const element_source& source, const marking& how) {
+    return detail::make_mask(name, source, &how);
+  });
+}
+
+/// Each run's first element. Unless `positions` is null, it gets theirs.
+template <class Node, class Begins>
+[[nodiscard]] auto first_of_runs(std::string_view name, const Node& node, const Begins& begins,
+                                 array_view* positions = nullptr) {
+  vector<typename Node::value_type> kept;
+  const array_view found =
+      detail::with_runs(node, begins, [&](const element_source& source, const marking& how) {
+        return detail::store_selection(
+            name, {&source, nullptr, &how, how.programs, detail::resizer_of(kept), positions != nullptr});
+      });
+  if (positions != nullptr) *positions = found;
+  return kept;
 }
 
 template <class Node>

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <concepts>
+#include <optional>
+#include <span>
 #include <string_view>
 
 #include <yoke/skeletons/data/map.hpp>
@@ -81,6 +83,10 @@ template <std::size_t Rank>
     return numbered_node<Rank>{{}, {0, shape}};
   }
 }
+
+/// The operands of two expressions of one size, as a kernel declares them one after the other. Nothing if
+/// they need coordinates in different shapes.
+[[nodiscard]] std::optional<operand_list> in_one_kernel(operand_list first, std::span<const operand> second);
 
 /// Any thread may call it.
 class element_source : immovable {

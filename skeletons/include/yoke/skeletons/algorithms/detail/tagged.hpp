@@ -12,6 +12,10 @@ namespace yoke::detail {
 /// A structure with the members `yoke_value` and `yoke_tag`.
 [[nodiscard]] stored_type tagged_type(const stored_type& value, const stored_type& tag, std::size_t size);
 
+/// The text of one. Without a size, it is for a work-item's own use, and the host has no such type.
+[[nodiscard]] typed_text write_tagged(kernel_writer& writer, const typed_text& value, const typed_text& tag,
+                                      std::size_t size = 0);
+
 template <class T, std::unsigned_integral Tag>
 struct tagged {
   explicit constexpr operator T() const { return value; }
@@ -36,9 +40,9 @@ struct with_tag {
 
   constexpr tagged<T, Tag> operator()(const T& value, Tag tag) const { return {value, tag}; }
   static std::string write(kernel_writer& writer, const std::vector<std::string>& arguments) {
-    return writer.call_text(detail::stored_type_of<tagged<T, Tag>>(),
-                            {detail::stored_type_of<T>(), detail::stored_type_of<Tag>()},
-                            "$R $made; $made.yoke_value = $0; $made.yoke_tag = $1; return $made;", arguments);
+    return detail::write_tagged(writer, {arguments[0], detail::stored_type_of<T>()},
+                                {arguments[1], detail::stored_type_of<Tag>()}, sizeof(tagged<T, Tag>))
+        .value;
   }
 };
 
