@@ -146,6 +146,18 @@ TEST_P(fields, take_many_steps_on_wide_elements_with_a_long_radius) {
   EXPECT_TRUE(std::ranges::equal(stepped.read(), expected.read()));
 }
 
+// With any other neighbour than its own, the loop would take some 2^64 turns.
+TEST_P(fields, take_many_steps_on_no_neighbours_but_the_true_ones) {
+  const auto add_the_rise = YOKE_FN((neighbours<uint64_t> p) {
+    uint64_t hash = 0;
+    for (uint64_t i = p(-1); i != p(0); ++i) hash = 31 * hash + i * i;
+    return p(0) + (hash == 12345 ? 2 : 1);
+  });
+  const vector<std::uint64_t> x = indices(20'000);
+  const vector<std::uint64_t> stepped = map_overlap(add_the_rise, x, 1, edge::nearest).times(4);
+  EXPECT_EQ(count_if(stepped - x, YOKE_FN((uint64_t rise) { return rise == 4; })), x.size());
+}
+
 TEST_P(fields, take_many_steps_along_a_vector_from_an_expression_into_another_type) {
   const vector<std::uint32_t> x = field::random({9001}).wrapped<1>();
   vector<std::uint32_t> expected = x + 1U;

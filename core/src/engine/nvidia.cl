@@ -38,7 +38,8 @@ YOKE_FUNCTION uint32_t yoke_sum_in_team(uint32_t own) {
       asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};"                                     \
                    :                                                                              \
                    : "l"((uint64_t)(pointer) + 4 * yoke_i), "r"(yoke_four[0]), "r"(yoke_four[1]), \
-                     "r"(yoke_four[2]), "r"(yoke_four[3]));                                       \
+                     "r"(yoke_four[2]), "r"(yoke_four[3])                                         \
+                   : "memory");                                                                   \
     }                                                                                             \
   } else {                                                                                        \
     *(YOKE_GLOBAL type*)(pointer) = value;                                                        \

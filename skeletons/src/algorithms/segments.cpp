@@ -29,6 +29,7 @@ constexpr std::uint64_t longest_tile = 2048;
 constexpr std::uint64_t tile_bytes = 16 << 10;
 constexpr std::uint64_t most_segment_blocks = 4096;
 
+constexpr std::size_t largest_on_a_device = 8000;  // in bytes: a group's memory must hold four sums
 constexpr std::size_t pieces_a_call = 512;
 constexpr std::uint64_t segments_variant = 1;  // the reductions' own begin with 0
 
@@ -134,7 +135,7 @@ class segment_plan : immovable {
 
   [[nodiscard]] std::optional<kernel> write(bool is_tail) const {
     const fold_facts& sums = fold_->facts;
-    if (!sums.is_portable || sums.size > tile_bytes / 2) return std::nullopt;
+    if (!sums.is_portable || sums.size > largest_on_a_device) return std::nullopt;
     const kernel_tuning& tuned = steps_->tuned().kernels;
     const bool is_small = sums.size <= widest_load;
     const std::size_t width = is_small ? pack_width(tuned, steps_->inputs(), sums.size) : 1;

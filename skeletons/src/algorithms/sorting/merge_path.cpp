@@ -1,4 +1,4 @@
-// A merge is two launches: one finds where each tile begins in both runs, and the other merges the tiles.
+// One launch finds where each tile begins in both runs, unless they are few, and another merges the tiles.
 #include "algorithms/sorting/merge_path.hpp"
 
 #include <algorithm>

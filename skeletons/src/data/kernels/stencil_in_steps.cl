@@ -81,23 +81,39 @@ YOKE_FUNCTION yoke_position yoke_position_at(yoke_position origin, int row, int 
     if (condition) (to)[yoke_spot_near(item, place)] = own->yoke_window_0[place]; \
   }
 
-// One step of a block, which takes its halo from group memory and gives its border back. It computes the
-// cells that are `wanted`, or all. Beyond a cyclic edge the steps go on as inside.
+// A bit for each of a block's rows or columns that is in the area. The block has its first at `at`.
+YOKE_FUNCTION uint32_t yoke_bits_in(yoke_area area, int slot, int at) {
+  return (1u << clamp(area.yoke_high[slot] - at, 0, YOKE_RESULTS(slot))) - 1 &
+         ~0u << clamp(area.yoke_low[slot] - at, 0, YOKE_RESULTS(slot));
+}
+
+YOKE_FUNCTION yoke_value yoke_undefined(void) {
+  yoke_value any;
+  return any;
+}
+
+// One step of a block, which takes its halo from group memory and gives its border back. The user's function
+// never sees a cell that is not `wanted`. Such a cell is left undefined, so that plain arithmetic needs no
+// test for it. Beyond a cyclic edge the steps go on as inside.
 YOKE_FUNCTION void yoke_step(yoke_windows* own, YOKE_LOCAL const yoke_value* from, YOKE_LOCAL yoke_value* to,
-                             uint32_t item, bool wants_all, yoke_area wanted,
+                             uint32_t item, bool is_inside, yoke_area wanted,
                              yoke_position origin YOKE_PARAMETERS) {
   YOKE_TAKE(from, !yoke_is_within(place, 0));
   yoke_value values[yoke_results];
+  const int top = item / yoke_items_across * YOKE_RESULTS(2);
+  const int left = item % yoke_items_across * YOKE_RESULTS(3);
+  const uint32_t rows = yoke_bits_in(wanted, 2, top);
+  const uint32_t columns = yoke_bits_in(wanted, 3, left);
 #pragma unroll
   for (int i = 0; i < yoke_results; ++i) {
-    const int row = item / yoke_items_across * YOKE_RESULTS(2) + i / YOKE_RESULTS(3);
-    const int column = item % yoke_items_across * YOKE_RESULTS(3) + i % YOKE_RESULTS(3);
-    yoke_position here = yoke_position_at(origin, row, column, YOKE_SHAPE);
-    if (!wants_all && YOKE_EDGE_0 == yoke_cyclic_edge)
+    const int row = i / YOKE_RESULTS(3);
+    const int column = i % YOKE_RESULTS(3);
+    yoke_position here = yoke_position_at(origin, top + row, left + column, YOKE_SHAPE);
+    if (!is_inside && YOKE_EDGE_0 == yoke_cyclic_edge)
       here = yoke_within_edges(here, YOKE_SHAPE, yoke_cyclic_edge);
-    values[i] = own->yoke_window_0[yoke_centre_of(i)];
-    if (wants_all || yoke_has(wanted, row, column))
-      values[i] = yoke_value_in(own, yoke_centre_of(i), here YOKE_ARGUMENTS);
+    values[i] = rows >> row & columns >> column & 1
+                    ? yoke_value_in(own, yoke_centre_of(i), here YOKE_ARGUMENTS)
+                    : yoke_undefined();
   }
 #pragma unroll
   for (int i = 0; i < yoke_results; ++i) own->yoke_window_0[yoke_centre_of(i)] = values[i];
@@ -163,16 +179,15 @@ YOKE_KERNEL void yoke_stencil(YOKE_PIECE, uint64_t steps, uint64_t tiles_across,
   yoke_windows block;
   yoke_windows* const own = &block;
   int later = (int)steps - 1;
-#if YOKE_ON_NVIDIA && YOKE_READS_NO_TABLE
-  // A test for each cell would take half as long again as computing those that nobody reads. They cannot
-  // fault here.
+#if YOKE_ON_NVIDIA  // where a work-item has one block, which stays in its registers
   if (is_inside) {
     const uint32_t item = min(local_id(), (uint32_t)yoke_items - 1);
     YOKE_TAKE(both[steps % 2], yoke_is_within(place, 0));
 #pragma unroll 1
     for (; later >= 0; --later) {
       if (item == local_id())
-        yoke_step(own, both[(later + 1) % 2], both[later % 2], item, true, tile, origin YOKE_ARGUMENTS);
+        yoke_step(own, both[(later + 1) % 2], both[later % 2], item, true, yoke_widened(tile, later),
+                  origin YOKE_ARGUMENTS);
       group_barrier();
     }
     YOKE_GIVE(both[0], item == local_id() && yoke_is_within(place, 1));

@@ -20,10 +20,7 @@ constexpr std::uint64_t memory_banks = 32;
 
 stepped_launch::stepped_launch(const kernel_tuning& tuned, const elementwise& work,
                                std::span<const operand> inputs)
-    : tuned_(&tuned),
-      work_(&work),
-      reach_(reach_of(inputs)),
-      reads_tables_(std::ranges::count(inputs, operand_access::whole, &operand::use) != 0) {
+    : tuned_(&tuned), work_(&work), reach_(reach_of(inputs)) {
   const tensor_shape& shape = work.loop->shape;
   const std::size_t bytes = bytes_a_place(inputs);
   if (shape.rank > 2 || shape.size() == 0 || work.checks_reads ||
@@ -66,7 +63,6 @@ std::optional<kernel> stepped_launch::write(const map_outputs& outputs) const {
   if (!value) return std::nullopt;
   writer.scratch("int");
   writer.tile_windows({1, 1, block_.rows, block_.columns}, {});
-  writer.define_macro("YOKE_READS_NO_TABLE", reads_tables_ ? "0" : "1");
   writer.define_constant("yoke_items_down", items_.rows);
   writer.define_constant("yoke_items_across", items_.columns);
   writer.define_constant("yoke_pitch", pitch_);

@@ -24,7 +24,6 @@ class stepped_launch {
   const kernel_tuning* tuned_;
   const elementwise* work_;
   coordinates reach_;
-  bool reads_tables_;
   extent block_;
   extent items_;
   std::uint64_t pitch_ = 0;  // in group memory, from one element of each block to the next
