@@ -186,7 +186,7 @@ set(more_kernels "on/reduction_order.*other_tuning/opencl0:on/data_values.scans*
 test_again(two_pocl_devices "two_devices.*:*/opencl0_opencl1" "POCL_DEVICES=pthread pthread")
 test_again(small_groups "${kernels}-*group_primitives*" POCL_MAX_WORK_GROUP_SIZE=24)
 test_again(small_buffers "*small_device.*" POCL_MEMORY_LIMIT=1)
-test_again(kernels_for_cuda "${kernels}:${more_kernels}-on/data_properties.*" YOKE_CHECK_CUDA=1)
+test_again(kernels_for_cuda "${kernels}:${more_kernels}" YOKE_CHECK_CUDA=1)
 
 # Mesa's rusticl is a second OpenCL driver. These tests ask too much of its CPU device, as of version 22.3.
 set(beyond_rusticl

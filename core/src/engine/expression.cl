@@ -1,9 +1,16 @@
 // What every pass's kernel knows of its expression, and of its target.
 
+// PoCL 5.0 crashes on some branches in a kernel with barriers, unless they lie in a function of their own.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define YOKE_EXPRESSION static __attribute__((noinline))
+#else
+#define YOKE_EXPRESSION YOKE_FUNCTION
+#endif
+
 #ifndef YOKE_WINDOWS_ARE_SHARED
 
 #ifndef YOKE_EACH_WINDOW
-YOKE_FUNCTION yoke_value yoke_value_of(yoke_position yoke_here YOKE_PARAMETERS) {
+YOKE_EXPRESSION yoke_value yoke_value_of(yoke_position yoke_here YOKE_PARAMETERS) {
   YOKE_BEGIN_CHECKS
   const yoke_value yoke_result = YOKE_VALUE;
   YOKE_END_CHECKS
@@ -18,7 +25,7 @@ YOKE_FUNCTION yoke_value yoke_value_at(uint64_t index YOKE_PARAMETERS) {
 // `yoke_width` values at once, from arrays that are all aligned at `yoke_start`.
 #undef YOKE_ELEMENT
 #define YOKE_ELEMENT YOKE_FROM_PACK
-YOKE_FUNCTION void yoke_values_at(yoke_value* yoke_values, uint64_t yoke_start YOKE_PARAMETERS) {
+YOKE_EXPRESSION void yoke_values_at(yoke_value* yoke_values, uint64_t yoke_start YOKE_PARAMETERS) {
 #ifdef YOKE_EACH_WINDOW
   yoke_values[0] = yoke_value_at(yoke_start YOKE_ARGUMENTS);
 #else

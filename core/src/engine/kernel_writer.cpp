@@ -8,6 +8,8 @@
 #include <yoke/core/engine/kernel_writer.hpp>
 #include <yoke/core/engine/pass.hpp>
 
+#include "portable/tokens.hpp"
+
 namespace yoke::detail {
 namespace {
 
@@ -33,6 +35,29 @@ std::string offset_text(std::string_view position, std::string_view strides, std
       sum += fmt::format(" + {0}.yoke_along[{2}] * {1}.yoke_along[{2}]", position, strides, slot);
   }
   return sum;
+}
+
+// Whether the functions have few branches, calls and divisions. A hundred copies of any others can take a
+// compiler minutes.
+bool are_light(std::span<const binding> bindings) {
+  constexpr std::size_t most_marks = 4;
+  constexpr std::size_t most_tokens = 400;
+  std::size_t marks = 0;
+  std::size_t tokens = 0;
+  for (const binding& each : bindings) {
+    if (each.definition().kind != definition::form::function) continue;
+    token before;
+    for (const token& own : tokens_of(each.definition().text)) {
+      if (own.kind == token::sort::blank) continue;
+      const bool is_call = own.text == "(" && before.kind == token::sort::word && before.text != "return";
+      const bool is_logical = (own.text == "&" || own.text == "|") && before.text == own.text;
+      if (is_call) marks += 2;
+      if (is_logical || own.text == "?" || own.text == "/" || own.text == "%") ++marks;
+      before = own;
+      ++tokens;
+    }
+  }
+  return marks <= most_marks && tokens <= most_tokens;
 }
 
 stored_type coordinates_type() { return {"yoke_coordinates", sizeof(coordinates)}; }
@@ -273,6 +298,7 @@ kernel kernel_writer::build(const std::string& value, const stored_type& type, s
   define_macro("YOKE_BEGIN_CHECKS", notes_);
   define_macro("YOKE_END_CHECKS", reports_);
   define_macro("YOKE_EACH_STAGED(apply)", staged_);
+  define_macro("YOKE_IS_LIGHT", are_light(bindings_) ? "1" : "0");
   define_macro("YOKE_VALUE", value);
   return {fmt::format("#define yoke_group_size {}\n{}{}{}{}{}{}", group_size_, nvidia_text, position_text,
                       types_, windows_.empty() ? "" : window_text, expression_text, text),

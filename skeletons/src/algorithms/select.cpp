@@ -31,7 +31,7 @@ std::optional<std::uint64_t> select_at_once(std::string_view name, const selecti
   const element_source& source = *wanted.source;
   const bool is_portable = source.is_portable && wanted.programs != nullptr &&
                            (wanted.flags == nullptr || wanted.flags->is_portable);
-  const std::uint64_t tile = 8 * current_context().tuned->kernels.group_size *
+  const std::uint64_t tile = std::uint64_t{8} * current_context().tuned->kernels.group_size *
                              selection_rounds(current_context().tuned->kernels, source);
   if (!is_portable || tile == 0 || source.size > UINT32_MAX) return std::nullopt;
   std::optional<operand_list> inputs =

@@ -117,7 +117,8 @@ YOKE_KERNEL void YOKE_DETAIL_ROOM_FOR(yoke_groups, yoke_group_size)
     uint64_t own = row + local_id();
     uint64_t own_begin = own == row || own >= row_end ? tile + low : (uint64_t)YOKE_OFFSETS[own];
     uint64_t own_end = yoke_is_tail || own >= row_end ? end : YOKE_END_OF(own);
-    if (is_aligned && yoke_loads != 0 && high - low == yoke_tile) {
+    if (YOKE_ON_NVIDIA && is_aligned && yoke_loads != 0 &&
+        high - low == yoke_tile) {  // PoCL 5.0 crashes on it
 #pragma unroll 1
       YOKE_DETAIL_SHARE_OUT(item, yoke_group_size) {
         yoke_value values[yoke_loads * yoke_width + 1];

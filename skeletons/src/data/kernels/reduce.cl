@@ -126,7 +126,7 @@ YOKE_FUNCTION void yoke_load_units(yoke_value* totals, yoke_tile_bounds tile, ui
 }
 
 // Few groups leave the registers for all of a tile's loads. Short lines need the groups more.
-#ifdef YOKE_STREAMS_ONE_LINE
+#if defined(YOKE_STREAMS_ONE_LINE) && YOKE_IS_LIGHT
 #define YOKE_ROOM YOKE_DETAIL_ROOM_FOR(4, yoke_group_size)
 #else
 #define YOKE_ROOM
@@ -167,7 +167,7 @@ YOKE_KERNEL void YOKE_ROOM yoke_reduce(YOKE_PIECE, uint64_t lowest, uint64_t hig
         (uint32_t)unit_bits,
         (uint32_t)pitch_bits,
         line_bits};
-#if YOKE_UNIT == YOKE_LOADED
+#if YOKE_UNIT == YOKE_LOADED && YOKE_IS_LIGHT
     const bool is_packed =
         are_lines_aligned && bounds.yoke_length % yoke_width == 0 && lowest + yoke_width <= highest;
     const bool is_dense = 1u << unit_bits == yoke_width && bounds.yoke_length == tile_length &&
@@ -192,9 +192,11 @@ YOKE_KERNEL void YOKE_ROOM yoke_reduce(YOKE_PIECE, uint64_t lowest, uint64_t hig
 #pragma unroll 1
     YOKE_DETAIL_SHARE_OUT(slot, yoke_slots) {
       const yoke_unit own = yoke_unit_at(bounds, slot);
+      const bool is_whole =
+          YOKE_UNIT == YOKE_LEAF || (YOKE_UNIT == YOKE_LOADED && own.yoke_count == yoke_width);
       if (own.yoke_count != 0)
         tile[own.yoke_place] = yoke_fold_unit(own.yoke_start, own.yoke_count, bounds.yoke_step,
-                                              YOKE_UNIT == YOKE_LEAF && are_lines_aligned YOKE_ARGUMENTS);
+                                              is_whole && are_lines_aligned YOKE_ARGUMENTS);
     }
 #endif
     group_barrier();

@@ -14,7 +14,7 @@
 namespace yoke::detail {
 namespace {
 
-constexpr int most_trials = 8;                 // on elements that settle nothing, such as zeros
+constexpr int most_trials = 32;                // on elements that settle nothing, such as zeros
 constexpr std::uint64_t many_elements = 4096;  // beside which one more trial costs nothing
 
 // A trial's sums, in the order in which they lie.
