@@ -3,7 +3,6 @@ find_package(benchmark REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-# The peers on the cores get none of Yoke's compiler flags.
 set(YOKE_PEER_ARCHITECTURE native CACHE STRING "The -march of the processor that will run the benchmarks")
 add_library(yoke_core_peers STATIC
   peers/algorithm_loops.cpp peers/array_loops.cpp peers/maths_loops.cpp peers/multigrid_loops.cpp peers/shape_loops.cpp peers/tuned_loops.cpp)
@@ -27,6 +26,7 @@ add_executable(yoke_bench
   hybrid_rate.cpp
   image_folder.cpp
   image_frames.cpp
+  portable.cpp
   profiling_cost.cpp
   plain_season.cpp
   remote_rate.cpp
@@ -46,7 +46,7 @@ yoke_strict(yoke_bench)
 
 if(YOKE_WITH_NVCC)
   add_library(yoke_cuda_peers STATIC
-    peers/algorithms.cu peers/arrays.cu peers/cuda.cu peers/filter.cu peers/queries.cu peers/shapes.cu peers/simulations.cu)
+    peers/algorithms.cu peers/arrays.cu peers/cuda.cu peers/filter.cu peers/maths.cu peers/queries.cu peers/shapes.cu peers/simulations.cu)
   target_include_directories(yoke_cuda_peers PRIVATE .)
   target_compile_options(yoke_cuda_peers PRIVATE --extended-lambda)
   target_link_libraries(yoke_cuda_peers PRIVATE CUDA::cublas CUDA::cusparse)

@@ -46,7 +46,8 @@ std::vector<target> add_all(bool is_quick) {
         add_stream_upkeep(),   add_colony_quality(),
         add_colony_rates(),    add_football_fits(),
         add_image_folders(),   add_image_frames(),
-        add_flow_swaps(),      add_remote_rates()})
+        add_flow_swaps(),      add_remote_rates(),
+        add_portable_cpp()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
 }

@@ -1,24 +1,11 @@
 // Data-parallel skeletons on the cores, with no `-march`, beside OpenMP and oneTBB.
 #include <fmt/format.h>
 
-#include "examples/simpson.hpp"
 #include "peers/cores.hpp"
 #include "targets.hpp"
 #include "workload.hpp"
 
 namespace yoke::bench {
-namespace {
-
-void simpson_with_yoke(workload& data) {
-  const auto steps = static_cast<int>(data.x.size());
-  const double step = (peers::simpson_to - peers::simpson_from) / steps;
-  data.number =
-      step / 3 *
-      reduce(map(example::weighted_height, indices(data.x.size() + 1), steps, peers::simpson_from, step), 0,
-             plus);
-}
-
-}  // namespace
 
 std::vector<target> add_cpu_passes() {
   std::vector<target> targets;
@@ -47,7 +34,6 @@ std::vector<target> add_cpu_passes() {
     add("dot", dot_with_yoke, peers::dot_on_cores(), both, 0.95);
     add("scan", scan_with_yoke, peers::scan_on_cores(), both, 0.95);
     add("Sobel", sobel_with_yoke, {{"openmp", peers::sobel_on_cores}}, "OpenMP", 0.9);
-    add("Simpson", simpson_with_yoke, {{"openmp", peers::simpson_on_cores}}, "OpenMP", 0.9);
   }
   return targets;
 }

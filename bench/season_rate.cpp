@@ -29,8 +29,9 @@ const random_league& league() {
 double rough_rate(const player& play) {
   play(1000);
   for (std::uint64_t runs = 1000;; runs *= 4) {
-    const double seconds = seconds_of([&] { play(runs); });
-    if (seconds > 0.2) return static_cast<double>(runs) / seconds;
+    if (seconds_of([&] { play(runs); }) <= 0.2) continue;
+    const double seconds = seconds_of([&] { play(runs); });  // the first may have set up a queue
+    if (seconds > 0.1) return static_cast<double>(runs) / seconds;
   }
 }
 

@@ -19,7 +19,7 @@ using namespace example;
 static_assert(softening == peers::body_softening && time_step == peers::body_time_step);
 
 // clang-format off
-constexpr auto speed_of = YOKE_FN((body own) { return abs(own.vx) + abs(own.vy); });
+constexpr auto speed_of = YOKE_FN((body own) { return abs(own.speed.x) + abs(own.speed.y); });
 constexpr auto stirred = YOKE_FN((uint64_t row, uint64_t column) {
   const rng_block random = rng_at(5, row, column);
   const mixture made = {0.5 + random.x * 0x1p-32, 1 + 5 * 0x1p-32 * random.y};

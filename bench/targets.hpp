@@ -52,6 +52,7 @@ std::vector<target> add_football_fits();
 std::vector<target> add_hybrid_rates();
 std::vector<target> add_image_folders();
 std::vector<target> add_image_frames();
+std::vector<target> add_portable_cpp();
 std::vector<target> add_profiling_costs();
 std::vector<target> add_remote_rates();
 std::vector<target> add_season_rates();

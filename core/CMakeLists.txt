@@ -41,8 +41,10 @@ yoke_floor(core SOURCES
   src/engine/read_probe.cpp
   src/engine/strided_copy.cpp
   src/kernels/compile_turn.cpp
+  src/kernels/grid.cpp
   src/kernels/kernel.cpp
   src/kernels/launch.cpp
+  src/maths/calls.cpp
   src/memory/allocation.cpp
   src/memory/memory_block.cpp
   src/memory/memory_pool.cpp
@@ -52,13 +54,22 @@ yoke_floor(core SOURCES
   src/portable/assemble.cpp
   src/portable/check.cpp
   src/portable/definition.cpp
+  src/portable/function.cpp
+  src/portable/in_c.cpp
+  src/portable/in_cpp.cpp
   src/portable/includes.cpp
+  src/portable/library.cpp
   src/portable/literal.cpp
+  src/portable/need_for_cpp.cpp
+  src/portable/outline.cpp
+  src/portable/reach.cpp
   src/portable/rng.cpp
   src/portable/tokens.cpp
+  src/portable/two_meanings.cpp
   src/portable/vectorized.cpp
   src/process/background.cpp
   src/process/clock.cpp
+  src/process/compiler.cpp
   src/process/cpu_quota.cpp
   src/process/driver_scope.cpp
   src/process/exit.cpp
@@ -75,16 +86,37 @@ yoke_floor(core SOURCES
 set_property(SOURCE src/process/clock.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # the tests link their own
 # An optimiser that sees the whole program must not learn what this file's pure function really does.
 set_source_files_properties(src/engine/read_probe.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-lto)
+# Without the last two options, g++ leaves some of the maths library's loops scalar.
+set_source_files_properties(src/maths/calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS
+  "-O3;-fno-lto;-fno-fast-math;-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fopenmp-simd;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre;-fno-thread-jumps>")
 yoke_embed(yoke_core
+  include/yoke/core/detail/maths/arithmetic.cl
+  include/yoke/core/detail/maths/coefficients.cl
+  include/yoke/core/detail/maths/complex.cl
+  include/yoke/core/detail/maths/exponentials.cl
+  include/yoke/core/detail/maths/special.cl
+  include/yoke/core/detail/maths/trigonometry.cl
   src/engine/expression.cl
   src/engine/nvidia.cl
   src/engine/position.cl
   src/engine/window.cl
+  src/kernels/accessors.cl
+  src/kernels/atomics.cl
   src/kernels/checked_reads.cl
+  src/kernels/constants.cl
+  src/kernels/exact_maths.cl
+  src/kernels/fast_maths.cl
   src/kernels/group.cl
   src/kernels/prelude.cl
+  src/kernels/prelude_cpp.cl
   src/kernels/prelude_cuda.cl
-  src/kernels/prelude_opencl.cl)
+  src/kernels/prelude_opencl.cl
+  src/kernels/standard.cl
+  src/kernels/standard_bits.cl
+  src/kernels/standard_complex.cl
+  src/kernels/subgroups.cl
+  src/kernels/vectors.cl
+  src/kernels/work_items.cl)
 
 # xxHash is used as a header alone, so users need not link it.
 find_path(YOKE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -100,12 +132,8 @@ if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${definitions} ${options
   target_compile_definitions(yoke_core PUBLIC YOKE_DETAIL_GLIBCXX_DEBUG $<INSTALL_INTERFACE:_GLIBCXX_DEBUG>)
 endif()
 
-# Users' loops vectorise only with the first three, which change no result; the last gives
-# `char` the sign that it has on every GPU.
-set(host_flags -fopenmp-simd -fno-math-errno -fno-trapping-math -fsigned-char)
-list(TRANSFORM host_flags PREPEND -Xcompiler= OUTPUT_VARIABLE nvcc_flags)
-target_compile_options(yoke_core PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;${nvcc_flags}>") # CMake knows that standard for nvcc only from 3.25.2
+# CMake knows this standard for nvcc only from 3.25.2.
+target_compile_options(yoke_core PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
 
 # Each back end is either its real sources or one file that says why it is absent.
 if(YOKE_WITH_CUDA)
@@ -130,7 +158,7 @@ endif()
 if(YOKE_WITH_OPENCL AND OpenCL_FOUND)
   message(STATUS "Yoke: OpenCL back end")
   target_sources(yoke_core PRIVATE
-    src/opencl/build_log.cpp src/opencl/driver.cpp src/opencl/listing.cpp src/opencl/queue.cpp)
+    src/opencl/build_log.cpp src/opencl/driver.cpp src/opencl/listing.cpp src/opencl/queue.cpp src/opencl/spir.cpp)
   target_link_libraries(yoke_core PRIVATE OpenCL::OpenCL)
   set(YOKE_HAS_OPENCL ON PARENT_SCOPE)
 else()

@@ -3,6 +3,7 @@ find_package(pugixml REQUIRED)
 find_package(hwy 1.0 REQUIRED)
 
 yoke_floor(skeletons ON scheduler SOURCES
+  src/data/closure.cpp
   src/data/host/edges.cpp
   src/data/host/staging.cpp
   src/data/host/steps.cpp

@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 find_library(YOKE_RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(image_checks REQUIRED IMPORTED_TARGET stb zlib)
+pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
 
 set(YOKE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
   "Published data with known answers. The tests that read it skip where it is absent")
@@ -44,7 +45,7 @@ function(test_group name)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/core/src ${PROJECT_SOURCE_DIR}/profiler/src
     ${PROJECT_SOURCE_DIR}/scheduler/src ${PROJECT_SOURCE_DIR}/skeletons/src ${manual_blocks})
   target_link_libraries(${target} PRIVATE yoke_apps yoke_support yoke_simulator GTest::gmock nlohmann_json::nlohmann_json
-    TBB::tbb PkgConfig::image_checks ${YOKE_RAPIDCHECK_LIBRARY})
+    TBB::tbb PkgConfig::image_checks PkgConfig::mpfr ${YOKE_RAPIDCHECK_LIBRARY})
   yoke_embed(${target} ${PROJECT_SOURCE_DIR}/apps/examples/recursive_filter.xml)
   if(group_LOOPS)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
@@ -58,6 +59,7 @@ endfunction()
 test_group(core
   core/cache_test.cpp
   core/container_test.cpp
+  core/dialect_test.cpp
   core/file_test.cpp
   core/kernel_arguments_test.cpp
   core/kernel_test.cpp
@@ -106,6 +108,8 @@ test_group(array LOOPS
   skeletons/around_test.cpp
   skeletons/array_properties_test.cpp
   skeletons/arrays_test.cpp)
+test_group(language LOOPS portable/language_test.cpp portable/maths_test.cpp)
+test_group(callable LOOPS portable/callables_test.cpp)
 test_group(sort LOOPS algorithms/sort_test.cpp)
 test_group(select LOOPS algorithms/select_test.cpp)
 test_group(keyed LOOPS algorithms/keyed_test.cpp)
@@ -232,7 +236,6 @@ misuse_test(checked_containers core "_GLIBCXX_DEBUG changes the standard contain
 misuse_test(placement_without_a_name core "nodiscard")
 set(view "this result or key is a view")
 misuse_test(views_that_outlive_their_items skeletons ${view} ${view} ${view} ${view} ${view})
-misuse_test(name_defined_twice core "portable_name_is_defined_twice")
 misuse_test(name_of_the_dialect core "kernels have a function called group_size")
 misuse_test(floor_reaches_upward profiler "yoke/scheduler/divide.hpp")
 misuse_test(operation_of_two_types skeletons "both its parameters must have one type")

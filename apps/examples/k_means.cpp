@@ -6,17 +6,19 @@
 
 #include "compare.hpp"
 
-YOKE_STRUCT(point, float x; float y; float weight;);
-YOKE_STRUCT(choice, float distance; int centre;);
-
 // clang-format off
-constexpr auto as_point = YOKE_FN((float x, float y) { const point made = {x, y, 1}; return made; });
-constexpr auto squared_distance = YOKE_FN((point a, point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); });
-constexpr auto as_choice = YOKE_FN((float distance, int, int centre) { const choice made = {distance, centre}; return made; });
+YOKE_CODE(
+  struct point { float x = 0, y = 0, weight = 0; };
+  struct choice { float distance = INFINITY; int centre = 0; };
+  inline float square(float v) { return v * v; }
+)
+constexpr auto as_point = YOKE_FN((float x, float y) { return point{x, y, 1}; });
+constexpr auto squared_distance = YOKE_FN((point a, point b) { return square(a.x - b.x) + square(a.y - b.y); });
+constexpr auto as_choice = YOKE_FN((float distance, int, int centre) { return choice{distance, centre}; });
 constexpr auto nearer = YOKE_FN((choice a, choice b) { return b.distance < a.distance ? b : a; });
-constexpr auto if_chosen = YOKE_FN((int centre, choice own, point p) { const point none = {0, 0, 0}; return own.centre == centre ? p : none; });
-constexpr auto added = YOKE_FN((point a, point b) { const point sum = {a.x + b.x, a.y + b.y, a.weight + b.weight}; return sum; });
-constexpr auto mean = YOKE_FN((point sum) { const point made = {sum.x / sum.weight, sum.y / sum.weight, 1}; return made; });
+constexpr auto if_chosen = YOKE_FN((int centre, choice own, point p) { return own.centre == centre ? p : point{}; });
+constexpr auto added = YOKE_FN((point a, point b) { return point{a.x + b.x, a.y + b.y, a.weight + b.weight}; });
+constexpr auto mean = YOKE_FN((point sum) { return point{sum.x / sum.weight, sum.y / sum.weight, 1}; });
 // clang-format on
 
 int main() {
@@ -31,7 +33,7 @@ int main() {
   for (int step = 0; step < steps; ++step) {
     const auto choices =
         yoke::map(as_choice, yoke::map_pairs(squared_distance, points, centres), yoke::indices(count, k));
-    const yoke::vector<choice> nearest = yoke::reduce(choices, choice{INFINITY, 0}, nearer, yoke::axis{1});
+    const yoke::vector<choice> nearest = yoke::reduce(choices, choice{}, nearer, yoke::axis{1});
     const auto members =
         yoke::map_pairs(if_chosen, yoke::indices(k), nearest, yoke::spread(points, yoke::axis{0}, k));
     centres = yoke::map(mean, yoke::reduce(members, point{}, added, yoke::axis{1}));

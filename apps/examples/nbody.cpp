@@ -10,7 +10,7 @@
 
 using namespace example;
 
-constexpr auto x_of = YOKE_FN((body own) { return own.x; });
+constexpr auto x_of = YOKE_FN((body own) { return own.place.x; });
 
 int main() {
   constexpr std::size_t count = 500;

@@ -5,29 +5,28 @@
 
 namespace example {
 
-YOKE_CONST(softening, 0.01F);
-YOKE_CONST(time_step, 1e-3F);
-YOKE_STRUCT(body, float x; float y; float vx; float vy;);
-
 // clang-format off
-constexpr auto at_rest = YOKE_FN((float x, float y) {
-  const body made = {x, y, 0, 0};
-  return made;
-});
+YOKE_CODE(
+  constexpr float softening = 0.01F;
+  constexpr float time_step = 1e-3F;
+
+  struct vec2 {
+    float x = 0, y = 0;
+    friend vec2 operator-(vec2 a, vec2 b) { return {a.x - b.x, a.y - b.y}; }
+    [[nodiscard]] vec2 plus(float by, vec2 more) const { return {fma(by, more.x, x), fma(by, more.y, y)}; }
+  };
+  struct body { vec2 place, speed; };
+)
+constexpr auto at_rest = YOKE_FN((float x, float y) { return body{{x, y}, {}}; });
 constexpr auto advance = YOKE_FN((body own, yoke::array<body> all, int count) {
-  float ax = 0;
-  float ay = 0;
+  vec2 pull;
   YOKE_UNROLL(128)
   for (int i = 0; i < count; ++i) {
-    const float dx = all[i].x - own.x;
-    const float dy = all[i].y - own.y;
-    const float inverse = rsqrt(fma(dx, dx, fma(dy, dy, softening)));
-    const float pull = inverse * inverse * inverse;
-    ax = fma(pull, dx, ax);
-    ay = fma(pull, dy, ay);
+    const vec2 apart = all[i].place - own.place;
+    const float inverse = yoke::fast::rsqrt(fma(apart.x, apart.x, fma(apart.y, apart.y, softening)));
+    pull = pull.plus(inverse * inverse * inverse, apart);
   }
-  const body next = {own.x + time_step * own.vx, own.y + time_step * own.vy, own.vx + time_step * ax, own.vy + time_step * ay};
-  return next;
+  return body{own.place.plus(time_step, own.speed), own.speed.plus(time_step, pull)};
 });
 // clang-format on
 

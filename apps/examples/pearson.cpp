@@ -7,17 +7,15 @@
 
 #include "compare.hpp"
 
-YOKE_STRUCT(sums, double x; double y; double xx; double yy; double xy;);
-
 // clang-format off
-constexpr auto terms = YOKE_FN((double x, double y) {
-  const sums one = {x, y, x * x, y * y, x * y};
-  return one;
-});
-constexpr auto add = YOKE_FN((sums a, sums b) {
-  const sums both = {a.x + b.x, a.y + b.y, a.xx + b.xx, a.yy + b.yy, a.xy + b.xy};
-  return both;
-});
+YOKE_CODE(
+  struct sums {
+    double x = 0, y = 0, xx = 0, yy = 0, xy = 0;
+    friend sums operator+(sums a, sums b) { return {a.x + b.x, a.y + b.y, a.xx + b.xx, a.yy + b.yy, a.xy + b.xy}; }
+  };
+)
+constexpr auto terms = YOKE_FN((double x, double y) { return sums{x, y, x * x, y * y, x * y}; });
+constexpr auto add = YOKE_FN((auto a, auto b) { return a + b; });
 // clang-format on
 
 int main() {

@@ -19,10 +19,7 @@ std::vector<named> sum_on_cores();
 std::vector<named> dot_on_cores();
 std::vector<named> scan_on_cores();
 
-/// Through OpenMP alone. Simpson's rule integrates x·log x·cos x in `size` steps.
+/// Through OpenMP alone.
 void sobel_on_cores(const operands& at);
-void simpson_on_cores(const operands& at);
-constexpr double simpson_from = 1;
-constexpr double simpson_to = 10;
 
 }  // namespace yoke::bench::peers

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "peers/cores.hpp"
+#include "peers/maths.hpp"
 
 namespace yoke::bench::peers {
 
@@ -29,16 +30,23 @@ void sobel_on_cores(const operands& at) {
   }
 }
 
-void simpson_on_cores(const operands& at) {
-  const auto steps = static_cast<int>(at.size);
-  const double step = (simpson_to - simpson_from) / steps;
-  double sum = 0;
+maths_peers maths_on_cores() {
+  const auto simpson = [](const operands& at) {
+    const auto steps = static_cast<int>(at.size);
+    const double step = (simpson_to - simpson_from) / steps;
+    double sum = 0;
 #pragma omp parallel for simd reduction(+ : sum)
-  for (int i = 0; i <= steps; ++i) {
-    const double x = simpson_from + i * step;
-    sum += (i == 0 || i == steps ? 1 : 2 + 2 * (i % 2)) * x * std::log(x) * std::cos(x);
-  }
-  *at.number = step / 3 * sum;
+    for (int i = 0; i <= steps; ++i) sum += simpson_term(i, steps, step);
+    *at.number = step / 3 * sum;
+  };
+  const auto prices = [](const operands& at) {
+    const float* const x = at.x;
+    const float* const y = at.y;
+    float* const result = at.result;
+#pragma omp parallel for simd
+    for (std::size_t i = 0; i < at.size; ++i) result[i] = call_price(x[i], y[i]);
+  };
+  return {simpson, prices};
 }
 
 }  // namespace yoke::bench::peers

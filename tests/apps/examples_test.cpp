@@ -10,10 +10,24 @@ YOKE_UNDER_EVERY_PLACEMENT(examples);
 
 TEST_P(examples, agree_with_their_plain_loops) {
   const std::string check = GetParam() == "opencl:0" ? "YOKE_CHECK_CUDA=1" : "YOKE_CHECK_CUDA=0";
-  for (const std::string name :
-       {"brusselator", "conjugate_gradients", "k_means", "wave", "dot_product", "flow_models",
-        "gaussian_blur", "image_pipeline", "sensor_stream", "word_frequencies", "mandelbrot",
-        "matrix_product", "nbody", "pearson", "prefix_sums", "simpson", "sobel", "breadth_first", "tpch"}) {
+  std::vector<std::string> names{"brusselator",
+                                 "conjugate_gradients",
+                                 "wave",
+                                 "dot_product",
+                                 "flow_models",
+                                 "gaussian_blur",
+                                 "image_pipeline",
+                                 "sensor_stream",
+                                 "word_frequencies",
+                                 "mandelbrot",
+                                 "matrix_product",
+                                 "prefix_sums",
+                                 "simpson",
+                                 "sobel",
+                                 "breadth_first",
+                                 "tpch"};
+  if (support::has_cpp()) names.insert(names.end(), {"black_scholes", "k_means", "nbody", "pearson"});
+  for (const std::string& name : names) {
     const support::outcome result =
         support::process({"yoke_example_" + name}, {"YOKE_DEVICES=" + GetParam(), check}).wait();
     EXPECT_EQ(result.exit_code, 0) << name << ": " << result.out << result.err;

@@ -5,13 +5,15 @@
 #include "analysis/doubles.hpp"
 #include "analysis/signature.hpp"
 #include "portable/assemble.hpp"
+#include "portable/library.hpp"
 
 namespace yoke::detail {
 namespace {
 
 signature signature_in(const std::string& text, backend target = backend::opencl, bool has_double = true) {
-  return signature_of_entry(with_prelude(assemble(text, "k", {}, this_source_file), target),
-                            {.backend = target, .has_double = has_double});
+  return signature_of_entry(
+      with_prelude(assembled_kernel(text, "k", {}, this_source_file).preferred(), target),
+      {.backend = target, .has_double = has_double});
 }
 
 // As in "1 pointer to 32-bit signed integers".
@@ -169,8 +171,10 @@ TEST(kernel_text, takes_no_read_for_a_write) {
 
 TEST(kernel_text, needs_double_for_a_literal_a_constant_or_an_integer_given_to_the_maths_library) {
   const auto needs_double = [](const std::string& body) {
-    return computes_in_double(assemble("YOKE_KERNEL void k(YOKE_GLOBAL float* y, int n) {\n" + body + "\n}",
-                                       "k", {}, this_source_file));
+    return computes_in_double(
+        assembled_kernel("YOKE_KERNEL void k(YOKE_GLOBAL float* y, int n) {\n" + body + "\n}", "k", {},
+                         this_source_file)
+            .preferred());
   };
   for (const char* body : {"double d;", "*y += 1e-10;", "*y *= .5;", "*y = 0x1p3;", "*y = M_PI;",
                            "*y = DBL_MIN;", "*y = pow(*y, 2);", "*y = fmax(-n + 1, *y);",

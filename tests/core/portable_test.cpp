@@ -204,15 +204,6 @@ TEST(check_portable, names_the_back_ends_and_shows_the_offending_text) {
   constexpr auto uses_plain = YOKE_FN((int v) { const int w = v; return w + plain; });
   EXPECT_THAT([&] { yoke::check_portable(uses_plain); }, throws_with<yoke::compile_error>("portable_test.cpp", line, "plain"));
 }
-
-TEST(check_portable, finds_what_only_cuda_would_take) {
-  YOKE_NEEDS_POCL();
-  constexpr auto casts = YOKE_FN((int v) { return static_cast<float>(v); });
-  EXPECT_THAT([&] { yoke::check_portable(casts); }, throws_with<yoke::compile_error>("opencl:", "static_cast<float>(v)"));
-  EXPECT_THROW(yoke::check_portable(YOKE_FN((float v) { const auto w = v; return w; })), yoke::compile_error);
-  EXPECT_THROW(yoke::check_portable(YOKE_FN((int v) { return float(v); })), yoke::compile_error);
-  EXPECT_THROW(yoke::check_portable(YOKE_FN((float v) { return vec2{v, v}; })), yoke::compile_error);
-}
 // clang-format on
 
 std::array<std::uint32_t, 4> words_of(yoke::rng_block block) { return {block.x, block.y, block.z, block.w}; }
@@ -261,7 +252,6 @@ TEST_P(instruction_sets, run_the_same_loop) {
   const std::vector<int> numbers = yoke::support::count_to(1001);
   const auto sum = [&] {
     int total = 0;
-#pragma omp simd reduction(+ : total)
     for (std::size_t i = 0; i < numbers.size(); ++i) total += numbers[i];
     return total;
   };

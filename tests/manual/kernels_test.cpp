@@ -9,7 +9,8 @@ using ::testing::Each;
 using ::testing::ElementsAre;
 using yoke::support::values_of;
 
-#include "kernels_1.inc"
+#include "portable_1.inc"
+#include "portable_3.inc"
 
 YOKE_STRUCT(both_prices, float call; float put;);
 constexpr auto axpy = YOKE_FN((float a, float x, float y) { return a * x + y; });
@@ -36,7 +37,16 @@ TEST_P(manual_on_devices, runs_passes) {
   EXPECT_THAT(values_of(y), ElementsAre(1, 2, 3));
   EXPECT_EQ(call.get(0) - put.get(0), 4);
   EXPECT_THAT(values_of(out), ElementsAre(1, 3, 2));
-  EXPECT_NEAR(yoke::eval(yoke::map(pull, yoke::vector<body>{{2, 0, 1}}, body{0, 0, 8})).get(0), 2, 1e-5);
+  EXPECT_NEAR(yoke::eval(yoke::map(pull, yoke::vector<body>{{2, 0, 1}}, body{0, 0, 8})).get(0), 2 * gravity,
+              1e-5);
+}
+
+TEST_P(manual_on_devices, runs_portable_cpp) {
+  const yoke::on scope(gpu());
+  if (!yoke::support::has_cpp()) GTEST_SKIP() << "this OpenCL driver takes no C++";
+#include "portable_2.inc"
+  EXPECT_THAT(values_of(order), ElementsAre(2, 0, 1));
+  EXPECT_NEAR(product, 50, 1e-3);
 }
 
 TEST_P(manual_on_devices, runs_a_kernel) {
@@ -44,7 +54,7 @@ TEST_P(manual_on_devices, runs_a_kernel) {
   const std::size_t n = 200;
   const std::vector<float> x(n, 3);
   std::vector<float> y(n);
-#include "kernels_2.inc"
+#include "kernels_1.inc"
   EXPECT_THAT(y, Each(18));
 }
 

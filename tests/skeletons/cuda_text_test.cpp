@@ -6,7 +6,7 @@
 
 #include "algorithms/select.hpp"
 #include "data/scan/on_device.hpp"
-#include "portable/assemble.hpp"
+#include "portable/library.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -18,7 +18,8 @@ constexpr auto cover = YOKE_FN((span_of_time a, span_of_time b) {
 });
 
 bool compiles(const kernel& made) {
-  return check_with_nvrtc(with_prelude({language::dialect, text_of(made), made.name()}, backend::cuda));
+  return check_with_nvrtc(with_prelude(
+      {.text = text_of(made), .entry = made.name(), .is_generated = true, .has_axes = false}, backend::cuda));
 }
 
 class cuda_text : public ::testing::Test {

@@ -40,6 +40,12 @@ class placement_test : public device_test {
   std::optional<on> placed_;
 };
 
+/// Whether each device of the placement takes C++.
+inline bool has_cpp() {
+  return std::ranges::all_of(detail::current_context().devices,
+                             [](device each) { return each.info().has_cpp; });
+}
+
 template <class Elements>
 auto values_of(const Elements& container) {
   const auto held = container.read();

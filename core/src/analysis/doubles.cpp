@@ -7,6 +7,7 @@
 
 #include "analysis/declarations.hpp"
 #include "analysis/preprocessor.hpp"
+#include "portable/library.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -76,10 +77,7 @@ bool computes_in_double(const source_code& source) {
   const std::set<std::string_view> integers = integer_names(words);
   const auto is_integer = [&](word_span argument) { return is_integer_expression(argument, integers); };
   for (std::size_t at = 0; at < words.size(); ++at) {
-    // As in C++, these work in `double` unless every argument is a `float`.
-    const bool widens = source.language == language::dialect &&
-                        is_one_of(words[at], {"atan2", "copysign", "fdim", "fma", "fmax", "fmin", "fmod",
-                                              "hypot", "pow", "remainder"});
+    const bool widens = source.is_dialect() && widens_integers(words[at]) && word_at(words, at + 1) == "(";
     if (names_a_double(words[at]) || is_double_literal_at(words, at) ||
         (widens && std::ranges::any_of(split_at(inside(words, at + 1), ","), is_integer)))
       return true;

@@ -170,10 +170,11 @@ void array_view::replace_with(array_view next) {
 
 // As in std::vector, a storage that grows at least doubles. A slice or an expression would notice a change in
 // place.
-void array_view::resize(const tensor_shape& wanted) {
+void array_view::resize(const tensor_shape& wanted, std::span<const std::byte> new_element) {
   if (wanted == shape) return;
   check_countable("container", wanted, data->element_size());
   data->begin_access("resize", range(), access::overwrite);
+  const tensor_shape old = shape;
   const bool keeps_rows = wanted.without(0) == shape.without(0);
   if (keeps_rows && data.use_count() == 1 && wanted.size() <= data->size() &&
       wanted.size() >= data->size() / 4) {
@@ -186,6 +187,14 @@ void array_view::resize(const tensor_shape& wanted) {
     replace_with(resized(current_context(), room));
   }
   shape = wanted;
+  if (std::ranges::all_of(new_element, [](std::byte each) { return each == std::byte{0}; })) return;
+  for (std::size_t slot = 0; slot < max_rank; ++slot) {
+    if (wanted.sizes[slot] <= old.sizes[slot]) continue;
+    array_view added = *this;
+    added.first += old.sizes[slot] * strides[slot];
+    added.shape.sizes[slot] -= old.sizes[slot];
+    added.fill(current_context(), fresh({}, new_element.size(), new_element));
+  }
 }
 
 void array_view::distribute(const context& run, const distribution& layout) const {

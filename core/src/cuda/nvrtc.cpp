@@ -103,8 +103,7 @@ std::string output_of(nvrtcProgram program, decltype(&nvrtcGetPTXSize) get_size,
 
 }  // namespace
 
-constexpr std::array usual_options{"--std=c++17", "--device-as-default-execution-space",
-                                   "--disable-warnings"};
+constexpr std::array usual_options{"--device-as-default-execution-space", "--disable-warnings"};
 
 constexpr const char* no_contraction = "--fmad=false";
 
@@ -116,12 +115,14 @@ std::string compile(const source_code& source, int architecture) {
                                              nullptr));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                             YOKE_NVRTC(nvrtcDestroyProgram));
-  check_nvrtc(YOKE_NVRTC(nvrtcAddNameExpression)(program, source.entry.c_str()));
+  // The dialect's kernels have C's linkage.
+  if (!source.is_dialect()) check_nvrtc(YOKE_NVRTC(nvrtcAddNameExpression)(program, source.entry.c_str()));
 
   const std::string target = architecture_option(architecture);
-  std::vector options{target.c_str()};
+  std::vector options{target.c_str(),
+                      source.language == language::dialect_in_cpp ? "--std=c++20" : "--std=c++17"};
   options.insert(options.end(), usual_options.begin(), usual_options.end());
-  if (source.language == language::dialect) options.push_back(no_contraction);
+  if (source.is_dialect()) options.push_back(no_contraction);
   if (YOKE_NVRTC(nvrtcCompileProgram)(program, static_cast<int>(options.size()), options.data()) !=
       NVRTC_SUCCESS) {
     const std::string log =
@@ -129,8 +130,9 @@ std::string compile(const source_code& source, int architecture) {
     throw compile_error(fmt::format("kernel '{}' does not compile for CUDA:\n{}", source.entry, log.c_str()));
   }
 
-  const char* mangled = nullptr;
-  check_nvrtc(YOKE_NVRTC(nvrtcGetLoweredName)(program, source.entry.c_str(), &mangled));
+  const char* mangled = source.entry.c_str();
+  if (!source.is_dialect())
+    check_nvrtc(YOKE_NVRTC(nvrtcGetLoweredName)(program, source.entry.c_str(), &mangled));
   std::string image = output_of(program, YOKE_NVRTC(nvrtcGetCUBINSize), YOKE_NVRTC(nvrtcGetCUBIN));
   if (image.empty()) image = output_of(program, YOKE_NVRTC(nvrtcGetPTXSize), YOKE_NVRTC(nvrtcGetPTX));
   return std::string(mangled) + '\0' + image;

@@ -19,7 +19,8 @@
 
 namespace yoke::detail {
 
-enum class language : std::uint8_t { dialect, opencl_c, cuda_cpp, ptx };
+/// The shared dialect is written out in the common part of C++ and OpenCL C where that can be, and as C++.
+enum class language : std::uint8_t { dialect, dialect_in_cpp, opencl_c, cuda_cpp, ptx };
 
 /// A whole text for one back end's compiler.
 struct source_code {
@@ -28,6 +29,12 @@ struct source_code {
   std::string entry;
   std::map<std::string, std::string_view> macros;  ///< The portable macros in it, by `file:line`.
   bool has_unread_includes = false;  ///< So the text does not tell what the compiler will make of it.
+  bool is_generated = false;  ///< By a skeleton, and so it needs only the engine's part of the dialect.
+  bool has_axes = true;       ///< Otherwise it is launched with its groups and work-items in a line.
+
+  [[nodiscard]] bool is_dialect() const noexcept {
+    return language == language::dialect || language == language::dialect_in_cpp;
+  }
 };
 
 /// A kernel's argument as a launch takes it: a scalar's bytes, or else device memory, which may be null.
@@ -48,6 +55,7 @@ struct device_kernel : immovable {
   std::string name;
   std::optional<std::size_t> parameters;  ///< Their number, which an old CUDA driver does not tell.
   std::size_t max_group_size = 0;
+  bool has_axes = true;  ///< As its source.
 };
 
 /// In place of a kernel, for CUDA alone: as `launch_foreign`'s `enqueue`.

@@ -151,6 +151,7 @@ device_kernel& processor::load(const source_code& source) {
   const std::scoped_lock lock(slot.mutex);
   if (!slot.loaded) {
     slot.loaded = load_or_compile(device, info().name, source, key);
+    slot.loaded->has_axes = source.has_axes;
     add_to_counter(&activity::kernels_compiled);
   }
   return *slot.loaded;

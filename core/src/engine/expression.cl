@@ -1,7 +1,7 @@
 // What every pass's kernel knows of its expression, and of its target.
 
 // PoCL 5.0 crashes on some branches in a kernel with barriers, unless they lie in a function of their own.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+#if defined(POCL_DEVICE_ADDRESS_BITS) || (defined(__SPIR__) && defined(__cplusplus))
 #define YOKE_EXPRESSION static __attribute__((noinline))
 #else
 #define YOKE_EXPRESSION YOKE_FUNCTION

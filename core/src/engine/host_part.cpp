@@ -27,7 +27,10 @@ void fetch_element(const context& run, std::span<const operand> inputs, std::uin
 void write_on_host(const context& run, const pass& work, index_range part, function_ref<void()> loop) {
   const gap_claim claim(work, part, true);
   for (const operand& each : work.operands) {
-    if (each.is_output() && each.needs_old_elements()) fetch_used(run, work, each, nullptr, part);
+    if (!each.is_output()) continue;
+    if (each.needs_old_elements()) fetch_used(run, work, each, nullptr, part);
+    // This allocates a new array, for whose lock the cores would otherwise queue.
+    static_cast<void>(each.array->data->host({}));
     if (each.before == prior::zeros)
       std::ranges::fill(each.array->data->host(hull_used(work, each, part)), std::byte{0});
   }

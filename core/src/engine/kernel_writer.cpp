@@ -8,6 +8,8 @@
 #include <yoke/core/engine/kernel_writer.hpp>
 #include <yoke/core/engine/pass.hpp>
 
+#include "portable/library.hpp"
+#include "portable/reach.hpp"
 #include "portable/tokens.hpp"
 
 namespace yoke::detail {
@@ -45,19 +47,25 @@ bool are_light(std::span<const binding> bindings) {
   std::size_t marks = 0;
   std::size_t tokens = 0;
   for (const binding& each : bindings) {
-    if (each.definition().kind != definition::form::function) continue;
+    if (each.definition().kind == definition::form::constant) continue;
     token before;
     for (const token& own : tokens_of(each.definition().text)) {
       if (own.kind == token::sort::blank) continue;
       const bool is_call = own.text == "(" && before.kind == token::sort::word && before.text != "return";
       const bool is_logical = (own.text == "&" || own.text == "|") && before.text == own.text;
-      if (is_call) marks += 2;
+      if (is_call) marks += is_inexact_function(before.text) ? most_marks + 1 : 2;
       if (is_logical || own.text == "?" || own.text == "/" || own.text == "%") ++marks;
       before = own;
       ++tokens;
     }
   }
   return marks <= most_marks && tokens <= most_tokens;
+}
+
+// OpenCL C takes no `bool` among a kernel's arguments, however deep it lies.
+bool has_bool(const stored_type& type) {
+  return type.structure &&
+         type_mentions(type.structure->definition().call[0], *type.structure->definition().scope, "bool");
 }
 
 stored_type coordinates_type() { return {"yoke_coordinates", sizeof(coordinates)}; }
@@ -67,6 +75,13 @@ stored_type coordinates_type() { return {"yoke_coordinates", sizeof(coordinates)
 stored_type pointer_to(stored_type elements) {
   elements.name = fmt::format("YOKE_GLOBAL const {}*", elements.name);
   return elements;
+}
+
+stored_type stored_class(const type_spelling& type, const source_file& scope) {
+  const std::string name = alias_of(type);
+  return {
+      name, type.size,
+      binding(name, {.kind = definition::form::type, .scope = &scope, .call = {&type, 1}, .caller = &scope})};
 }
 
 kernel_writer::kernel_writer(const kernel_tuning& tuned, std::size_t width, bool checks_reads)
@@ -87,8 +102,13 @@ std::string kernel_writer::next_operand(const stored_type& type) {
 }
 
 void kernel_writer::declare(std::string_view type, std::string_view name) {
-  parameters_ += fmt::format(", {} {}", type, name);
-  arguments_ += fmt::format(", {}", name);
+  parameters_.declared += fmt::format(", {} {}", type, name);
+  parameters_.passed += fmt::format(", {}", name);
+}
+
+kernel_writer::parameter_list kernel_writer::captures() const {
+  if (captured_.passed.empty() || !forms_.checks_reads) return captured_;
+  return {captured_.declared + ", YOKE_GLOBAL int64_t* yoke_fault", captured_.passed + ", yoke_fault"};
 }
 
 std::string kernel_writer::declare_array(const stored_type& type, std::string_view qualifier) {
@@ -168,6 +188,16 @@ std::string kernel_writer::whole(const stored_type& type) {
 std::string kernel_writer::value(const stored_type& type) {
   const std::string number = next_operand(type);
   const bool is_in_memory = type.size > largest_value_argument;
+  if (!is_in_memory && has_bool(type)) {
+    types_ += fmt::format(
+        "typedef struct {{ uint8_t yoke_all[{1}]; }} yoke_raw_{0};\n"
+        "YOKE_FUNCTION yoke_type_{0} yoke_from_raw_{0}(yoke_raw_{0} yoke_raw) {{ "
+        "union {{ yoke_raw_{0} yoke_in; yoke_type_{0} yoke_out; }} yoke_both; yoke_both.yoke_in = yoke_raw; "
+        "return yoke_both.yoke_out; }}\n",
+        number, type.size);
+    declare("yoke_raw_" + number, "yoke_value_" + number);
+    return fmt::format("yoke_from_raw_{0}(yoke_value_{0})", number);
+  }
   declare(
       fmt::format(fmt::runtime(is_in_memory ? "YOKE_GLOBAL const yoke_type_{}*" : "yoke_type_{}"), number),
       "yoke_value_" + number);
@@ -216,13 +246,27 @@ void kernel_writer::scratch(std::string_view type) {
   declare(fmt::format("YOKE_GLOBAL {}*", type), "yoke_scratch");
 }
 
-std::string kernel_writer::next_function_name() const {
-  return fmt::format("yoke_function_{}", bindings_.size());
+std::string kernel_writer::call(const definition& function, const std::vector<std::string>& arguments) {
+  const binding& bound = bindings_.emplace_back(fmt::format("yoke_function_{}", own_functions_++), function);
+  return fmt::format("{}({})", bound.name(), fmt::join(arguments, ", "));
 }
 
-std::string kernel_writer::call(binding function, const std::vector<std::string>& arguments) {
-  return fmt::format("{}({})", bindings_.emplace_back(std::move(function)).name(),
-                     fmt::join(arguments, ", "));
+std::string kernel_writer::call_closure(const stored_type& result, const std::vector<stored_type>& parameters,
+                                        function_ref<std::string()> write,
+                                        const std::vector<std::string>& arguments) {
+  std::string notes;
+  std::string reports;
+  const auto exchange_lists = [&] {
+    std::swap(parameters_, captured_);
+    notes.swap(notes_);
+    reports.swap(reports_);
+  };
+  exchange_lists();
+  const std::string value = write();
+  exchange_lists();
+  return call_text(result, parameters,
+                   fmt::format("{}const $R $result = {}; {}return $result;", notes, value, reports),
+                   arguments);
 }
 
 std::string kernel_writer::call_text(const stored_type& result, const std::vector<stored_type>& parameters,
@@ -234,10 +278,10 @@ std::string kernel_writer::call_text(const stored_type& result, const std::vecto
     declared.push_back(fmt::format("{} ${}", each.name, declared.size()));
   }
   const std::string name = fmt::format("yoke_text_{}", own_functions_++);
-  for (const char each : fmt::format("YOKE_FUNCTION {0} {1}({2}) {{ typedef {0} $R; {3} }}\n", result.name,
-                                     name, fmt::join(declared, ", "), body))
+  for (const char each : fmt::format("YOKE_FUNCTION {0} {1}({2}{3}) {{ typedef {0} $R; {4} }}\n", result.name,
+                                     name, fmt::join(declared, ", "), captures().declared, body))
     each == '$' ? types_ += "yoke_own_" : types_ += each;
-  return fmt::format("{}({})", name, fmt::join(arguments, ", "));
+  return fmt::format("{}({}{})", name, fmt::join(arguments, ", "), captures().passed);
 }
 
 std::string kernel_writer::convert(scalar_type from, scalar_type to, std::string_view value) {
@@ -283,6 +327,9 @@ void kernel_writer::define_macro(std::string_view head, std::string_view body) {
 
 kernel kernel_writer::build(const std::string& value, const stored_type& type, std::string_view text,
                             std::string_view name, const source_file& scope) {
+  define_macro("YOKE_CAPTURES", captures().declared);
+  define_macro("YOKE_CAPTURED", captures().passed);
+  parameters_ = {parameters_.declared + captured_.declared, parameters_.passed + captured_.passed};
   if (forms_.checks_reads) {
     declare("YOKE_GLOBAL int64_t*", "yoke_fault");
     define_macro("YOKE_CHECKS_READS", "");
@@ -292,8 +339,8 @@ kernel kernel_writer::build(const std::string& value, const stored_type& type, s
   define_constant("yoke_first_slot", max_rank - rank_);
   define_macro("YOKE_SHAPE", shape_.empty() ? "yoke_no_shape()" : shape_);
   define_type("yoke_value", type);
-  define_macro("YOKE_PARAMETERS", parameters_);
-  define_macro("YOKE_ARGUMENTS", arguments_);
+  define_macro("YOKE_PARAMETERS", parameters_.declared);
+  define_macro("YOKE_ARGUMENTS", parameters_.passed);
   define_macro("YOKE_PACKED_LOADS", packed_loads_);
   define_macro("YOKE_BEGIN_CHECKS", notes_);
   define_macro("YOKE_END_CHECKS", reports_);

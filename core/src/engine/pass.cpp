@@ -35,6 +35,17 @@ std::uint64_t blocking::blocks_before(std::uint64_t element) const noexcept {
   return element / shape.columns * across() + element % shape.columns / block.columns;
 }
 
+bool has_captured_array(std::span<const operand> operands) noexcept {
+  return std::ranges::any_of(
+      operands, [](const operand& each) { return each.is_captured && each.use == operand_access::whole; });
+}
+
+bool has_host_function(std::span<const operand> operands) noexcept {
+  return std::ranges::any_of(operands, [](const operand& each) {
+    return each.use == operand_access::function && each.value.empty();
+  });
+}
+
 void add_shape(operand_list& all, const tensor_shape& shape) {
   if (std::ranges::count(all, operand_access::shape, &operand::use) == 0)
     all.push_back({.use = operand_access::shape, .value = bytes_of(shape.sizes)});

@@ -68,7 +68,11 @@ class piece_launch : immovable {
     add_number(blocks.size());
     arguments_.push_back({.scalar = bytes_of(is_aligned_)});
     for (const std::uint64_t each : shape_.numbers) add_number(each);
-    for (std::size_t i = 0; i < replicas.size(); ++i) add(work.operands[i], replicas[i].get());
+    for (const bool is_captured : {false, true}) {
+      for (std::size_t i = 0; i < replicas.size(); ++i) {
+        if (work.operands[i].is_captured == is_captured) add(work.operands[i], replicas[i].get());
+      }
+    }
     if (work.checks_reads) {
       const std::span<std::byte> fault = std::as_writable_bytes(std::span(&fault_, 1));
       arguments_.push_back({.use = access::update, .upload = fault, .download = fault});
@@ -102,7 +106,7 @@ class piece_launch : immovable {
       const allocation& memory = scratch_.emplace(where_, shape_.scratch_bytes, 1);
       if (shape_.clears_scratch) memory.fill({}, {0, memory.bytes()});
       arguments_.push_back({.use = access::update, .resident = &memory});
-    } else if (each.use != operand_access::window) {
+    } else if (each.use != operand_access::window && each.use != operand_access::function) {
       arguments_.push_back(each.value.size() <= largest_value_argument ? argument{.scalar = each.value}
                                                                        : argument{.upload = each.value});
     }

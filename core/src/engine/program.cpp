@@ -17,11 +17,13 @@ struct known_programs {
   std::map<std::pair<std::string_view, std::string_view>, program*> by_name_and_text;
 };
 
-// Empty for dense operands with no windows.
+// Empty for dense operands with no windows, and functions that their types tell apart.
 std::vector<std::uint64_t> forms_of(std::span<const operand> inputs) {
   std::vector<std::uint64_t> forms;
   for (const operand& each : inputs) {
     if (each.is_strided) forms.push_back(each.array->repeating_slots());
+    if (each.use == operand_access::function)
+      forms.push_back(reinterpret_cast<std::uintptr_t>(each.value.data()));
     if (each.window == nullptr) continue;
     forms.insert(forms.end(), each.window->reach.begin(), each.window->reach.end());
     forms.push_back(static_cast<std::uint64_t>(each.window->edge));
@@ -32,7 +34,10 @@ std::vector<std::uint64_t> forms_of(std::span<const operand> inputs) {
 }  // namespace
 
 program::program(std::string_view name, std::optional<kernel> device_code, const void* origin)
-    : name_(name), device_code_(std::move(device_code)), origin_(origin) {}
+    : name_(name),
+      name_on_the_cores_(name_ + " (not portable, so on the cores)"),
+      device_code_(std::move(device_code)),
+      origin_(origin) {}
 
 program& program::intern(std::string_view name, std::optional<kernel> device_code, const void* origin) {
   auto& known = immortal<known_programs>();

@@ -2,6 +2,8 @@
 // in the work-item's own memory, which costs no branch. The note is reported once the element's value is
 // known.
 
+#define YOKE_DETAIL_CHECKS_READS
+
 // The greatest index so far, taken as unsigned. An `int` has a field of its own, since 32 bits take one
 // instruction.
 typedef struct {

@@ -23,6 +23,7 @@
 #include "kernels/launch.hpp"
 #include "portable/assemble.hpp"
 #include "portable/check.hpp"
+#include "portable/library.hpp"
 
 namespace yoke {
 namespace {
@@ -36,7 +37,7 @@ std::string last_origin(const std::vector<binding>& bindings) {
   std::string origin;
   for (const binding& each : bindings) {
     const detail::definition& bound = each.definition();
-    if (bound.kind == detail::definition::form::function)
+    if (!bound.signature.empty() || bound.kind == detail::definition::form::function)
       origin = fmt::format("{}:{}", std::filesystem::path(bound.file).filename().string(), bound.line);
   }
   return origin;
@@ -45,17 +46,19 @@ std::string last_origin(const std::vector<binding>& bindings) {
 }  // namespace
 
 struct detail::kernel_state {
-  kernel_state(source_code assembled, const std::vector<binding>& bindings)
-      : source(std::move(assembled)), origin(last_origin(bindings)) {}
+  kernel_state(assembled_kernel assembled, const std::vector<binding>& bindings)
+      : code(std::move(assembled)), origin(last_origin(bindings)) {}
 
   [[nodiscard]] bool needs_missing_double(device where) noexcept {
-    if (has_double(where)) return false;
-    std::call_once(searched_for_double, [&] { uses_double = computes_in_double(source); });
+    const source_code* const own = code.first_for(where.info());
+    if (has_double(where) || own == nullptr) return false;
+    std::call_once(searched_for_double, [&] { uses_double = computes_in_double(*own); });
     return uses_double;
   }
 
   // The device that runs this kernel for `wanted`: itself, or for the host an OpenCL device that is the CPU.
   [[nodiscard]] device stand_in_for(device wanted) const {
+    const source_code& source = code.preferred();
     if (takes_language(wanted.info().backend, source.language)) return wanted;
     if (!wanted.is_host() || !takes_language(backend::opencl, source.language)) {
       throw placement_error(
@@ -82,17 +85,16 @@ struct detail::kernel_state {
     }
     if (needs_missing_double(where)) {
       throw device_error(
-          fmt::format("kernel '{}': it uses double, which {} lacks", source.entry, where.name()));
+          fmt::format("kernel '{}': it uses double, which {} lacks", code.preferred().entry, where.name()));
     }
     before_call(where.processor(), testing::call::compilation);
     try {
-      if (also_checks_with_nvrtc() && source.language == language::dialect &&
-          where.info().backend != backend::cuda)
-        check_with_nvrtc(with_prelude(source, backend::cuda));
-      device_kernel& loaded = where.processor().load(with_prelude(source, where.info().backend));
+      if (also_checks_with_nvrtc() && where.info().backend != backend::cuda) check_for_cuda(code);
+      device_kernel* loaded = nullptr;
+      code.compile_for(where.info(),
+                       [&](const source_code& source) { loaded = &where.processor().load(source); });
       const std::scoped_lock lock(mutex);
-      programs[&where.processor()] = &loaded;
-      return loaded;
+      return *(programs[&where.processor()] = loaded);
     } catch (const compile_error& refusal) {
       const std::scoped_lock lock(mutex);
       refusals.emplace(&where.processor(), refusal);
@@ -109,10 +111,9 @@ struct detail::kernel_state {
     throw;
   }
 
-  source_code source;
+  assembled_kernel code;
   std::string origin;
-  bool is_generated = false;   // so its arguments need no check
-  std::size_t group_size = 0;  // if it is
+  std::size_t group_size = 0;  // if it is generated
   std::once_flag searched_for_double;
   bool uses_double = false;
   std::mutex mutex;
@@ -128,13 +129,12 @@ kernel::kernel(std::string_view source, std::string_view name, std::initializer_
 kernel::kernel(std::string_view source, std::string_view name, const std::vector<binding>& bindings,
                const detail::source_file& caller)
     : state_(std::make_shared<detail::kernel_state>(
-          detail::assemble(source, std::string(name), bindings, caller), bindings)) {}
+          detail::assembled_kernel(source, std::string(name), bindings, caller), bindings)) {}
 
 kernel::kernel(std::string_view source, std::string_view name, const std::vector<binding>& bindings,
                const detail::source_file& scope, detail::accessor_forms forms, std::size_t group_size)
     : state_(std::make_shared<detail::kernel_state>(
-          detail::assemble(source, std::string(name), bindings, scope, forms), bindings)) {
-  state_->is_generated = true;
+          detail::assembled_kernel(source, std::string(name), bindings, scope, forms), bindings)) {
   state_->group_size = group_size;
 }
 
@@ -148,10 +148,10 @@ kernel::kernel(kernel&&) noexcept = default;
 kernel& kernel::operator=(kernel&&) noexcept = default;
 kernel::~kernel() = default;
 
-const std::string& kernel::name() const noexcept { return state_->source.entry; }
+const std::string& kernel::name() const noexcept { return state_->code.preferred().entry; }
 
 bool kernel::runs_on(device where) const noexcept {
-  return detail::is_for(*this, where.info().backend) && !state_->needs_missing_double(where);
+  return state_->code.first_for(where.info()) != nullptr && !state_->needs_missing_double(where);
 }
 
 device kernel::target() const {
@@ -178,7 +178,7 @@ void kernel::compile(device where) const {
   if (detail::is_compiled_for(*this, used)) detail::before_call(used.processor(), testing::call::compilation);
   state_->program_on(used);
   // Read now, or a cost model would take that time for the first launch's.
-  if (!state_->is_generated) static_cast<void>(detail::parameters_of(*this, used));
+  if (!state_->code.preferred().is_generated) static_cast<void>(detail::parameters_of(*this, used));
 }
 
 std::size_t kernel::max_group_size() const { return max_group_size(target()); }
@@ -188,36 +188,33 @@ std::size_t kernel::max_group_size(device where) const {
 }
 
 std::vector<std::string> check_portable(const kernel& checked) {
-  return detail::check_everywhere(detail::state_of(checked).source);
+  return detail::check_everywhere(detail::state_of(checked).code);
 }
 
 namespace detail {
 
 kernel_state& state_of(const kernel& held) noexcept { return *held.state_; }
 
-void launch_checked(const kernel& code, grid shape, std::span<const argument> arguments) {
+void launch_checked(const kernel& code, const grid& shape, std::span<const argument> arguments) {
   const device where = code.target();
   device_kernel& loaded = state_of(code).program_on(where);
   if (const signature& parameters = parameters_of(code, where))
     check_arguments(*parameters, arguments, code.name());
-  run_launch(current_context(), loaded, where, shape, arguments, author::user);
+  run_launch(current_context(), loaded, where, lattice::of(shape), arguments, author::user);
 }
 
-void launch(const context& run, const kernel& code, device where, grid shape,
+void launch(const context& run, const kernel& code, device where, const grid& shape,
             std::span<const argument> arguments) {
-  run_launch(run, state_of(code).program_on(where), where, shape, arguments, author::yoke);
+  run_launch(run, state_of(code).program_on(where), where, lattice::of(shape), arguments, author::yoke);
 }
 
 void launch_in_turn(const context& run, const kernel& code, device where, const lattice& shape,
                     std::span<const std::vector<argument>> turns, std::uint64_t count) {
-  kernel_state& state = state_of(code);
-  const bool is_dialect = state.source.language == language::dialect;
-  run_launches(run, state.program_on(where), where, is_dialect ? lattice::of(shape.in_a_line()) : shape,
-               turns, count);
+  run_launches(run, state_of(code).program_on(where), where, shape, turns, count);
 }
 
 bool is_for(const kernel& code, backend kind) noexcept {
-  return takes_language(kind, state_of(code).source.language);
+  return takes_language(kind, state_of(code).code.preferred().language);
 }
 
 bool is_compiled_for(const kernel& code, device where) {
@@ -231,11 +228,13 @@ const signature& parameters_of(const kernel& code, device where) {
   const std::scoped_lock lock(state.mutex);
   if (const auto known = state.signatures.find(&where.processor()); known != state.signatures.end())
     return known->second;
+  const source_code* const source = state.code.first_for(where.info());
   return state.signatures[&where.processor()] =
-             signature_of_entry(with_prelude(state.source, where.info().backend), where.info());
+             source != nullptr ? signature_of_entry(with_prelude(*source, where.info().backend), where.info())
+                               : std::nullopt;
 }
 
-const std::string& text_of(const kernel& code) noexcept { return state_of(code).source.text; }
+const std::string& text_of(const kernel& code) noexcept { return state_of(code).code.preferred().text; }
 const std::string& origin_of(const kernel& code) noexcept { return state_of(code).origin; }
 
 }  // namespace detail

@@ -20,13 +20,17 @@
 namespace yoke::detail {
 namespace {
 
-constexpr std::size_t max_groups = (std::size_t{1} << 31) - 1;  // CUDA's limit, kept everywhere
+// CUDA's limits, kept everywhere.
+constexpr std::size_t max_groups = (std::size_t{1} << 31) - 1;
+constexpr std::size_t deepest_group = 64;
+
 constexpr std::size_t largest_rounded_temporary = std::size_t{64} << 20;
 
 thread_local std::uint64_t launches_of_thread = 0;  // NOLINT(*-avoid-non-const-global-variables)
 
-void check_launch(const device_kernel& loaded, device where, grid shape,
+void check_launch(const device_kernel& loaded, device where, const lattice& axes,
                   std::span<const argument> arguments) {
+  const grid shape = axes.in_a_line();
   const auto message = [&](const std::string& cause) {
     return fmt::format("kernel '{}' on {}: {}", loaded.name, where.name(), cause);
   };
@@ -36,10 +40,14 @@ void check_launch(const device_kernel& loaded, device where, grid shape,
   if (shape.group_size == 0 || shape.group_size > loaded.max_group_size) {
     refuse(fmt::format("a group holds 1 to {} work-items, not {}", loaded.max_group_size, shape.group_size));
   }
-  if (shape.groups > max_groups) {
+  if (std::max(axes.groups[1], axes.groups[2]) > most_groups_across || axes.group_size[2] > deepest_group) {
     throw argument_error(
-        message(fmt::format("a grid holds {} groups at most, not {}", max_groups, shape.groups)));
+        message(fmt::format("a grid has at most {} groups along its second and third axes, and a group {} "
+                            "work-items along its third",
+                            most_groups_across, deepest_group)));
   }
+  if (const std::size_t groups = std::max(shape.groups, axes.groups[0]); groups > max_groups)
+    throw argument_error(message(fmt::format("a grid holds {} groups at most, not {}", max_groups, groups)));
   for (const argument& given : arguments) {
     if (given.resident != nullptr && given.resident->where() != where) {
       refuse(fmt::format("a buffer is on {}", given.resident->where().name()));
@@ -162,10 +170,11 @@ signature_mismatch wrong_argument_size(const device_kernel& kernel, std::size_t 
                   kernel.name, index + 1, bytes)};
 }
 
-void run_launch(const context& run, device_kernel& loaded, device where, grid shape,
+void run_launch(const context& run, device_kernel& loaded, device where, const lattice& shape,
                 std::span<const argument> arguments, author by) {
   check_launch(loaded, where, shape, arguments);
-  if (shape.groups == 0) return;
+  if (shape.in_a_line().groups == 0) return;
+  const lattice line = lattice::of(shape.in_a_line());
 
   channel& way = where.processor().own_channel();
   std::vector<sent_argument> sent;
@@ -182,7 +191,8 @@ void run_launch(const context& run, device_kernel& loaded, device where, grid sh
       if (by == author::user) each.clear_if_output();
       each.prepare(way);
     }
-    start_kernels(loaded, where, way, 1, [&] { way.commands().launch(loaded, lattice::of(shape), values); });
+    start_kernels(loaded, where, way, 1,
+                  [&] { way.commands().launch(loaded, loaded.has_axes ? shape : line, values); });
   } catch (...) {
     std::ranges::for_each(sent, &sent_argument::record_use);  // uploads may be under way
     throw;
@@ -200,21 +210,22 @@ void launch_foreign(const context& run, std::string_view name, device where,
   foreign_kernel call(enqueue);
   call.name = name;
   call.max_group_size = 1;
-  run_launch(run, call, where, {1, 1}, arguments, author::yoke);
+  run_launch(run, call, where, {}, arguments, author::yoke);
 }
 
-void run_launches(const context& run, device_kernel& loaded, device where, const lattice& shape,
+void run_launches(const context& run, device_kernel& loaded, device where, const lattice& given,
                   std::span<const std::vector<argument>> turns, std::uint64_t count) {
+  const lattice shape = loaded.has_axes ? given : lattice::of(given.in_a_line());
   constexpr std::uint64_t most_queued = 1024;  // OpenCL's queue has no bound of its own
   constexpr std::uint64_t fewest_worth_binding = 64;
   channel& way = where.processor().own_channel();
   std::vector<sent_argument> sent;
   std::vector<std::vector<launch_argument>> values;
   for (const std::vector<argument>& arguments : turns) {
-    check_launch(loaded, where, shape.in_a_line(), arguments);
+    check_launch(loaded, where, given, arguments);
     std::vector<launch_argument>& own = values.emplace_back();
-    for (const argument& given : arguments)
-      own.push_back(sent.emplace_back(run, given, where, loaded.name).value());
+    for (const argument& each : arguments)
+      own.push_back(sent.emplace_back(run, each, where, loaded.name).value());
   }
   for (const sent_argument& each : sent) each.prepare(way);
 

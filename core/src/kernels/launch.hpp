@@ -12,7 +12,7 @@ namespace yoke::detail {
 enum class author : std::uint8_t { yoke, user };
 
 /// As `launch` and `launch_checked`, but for the check of types.
-void run_launch(const context& run, device_kernel& loaded, device where, grid shape,
+void run_launch(const context& run, device_kernel& loaded, device where, const lattice& shape,
                 std::span<const argument> arguments, author by);
 
 /// As `launch_in_turn`.

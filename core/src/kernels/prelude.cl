@@ -1,6 +1,16 @@
 // The part of the shared dialect that is the same text on every back end.
 
-// Macros, because PoCL does not check the size of an argument whose type is a typedef.
+// In C they are macros, because PoCL does not check the size of an argument whose type is a typedef.
+#ifdef YOKE_DETAIL_IN_CPP
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+typedef short int16_t;
+typedef unsigned short uint16_t;
+typedef int int32_t;
+typedef unsigned int uint32_t;
+typedef long int64_t;
+typedef unsigned long uint64_t;
+#else
 #define int8_t signed char
 #define uint8_t unsigned char
 #define int16_t short
@@ -9,6 +19,7 @@
 #define uint32_t unsigned int
 #define int64_t long
 #define uint64_t unsigned long
+#endif
 
 // These mark the pointers that a portable function's `array` and `neighbours` become.
 #define YOKE_DETAIL_ARRAY YOKE_GLOBAL
@@ -33,8 +44,11 @@
 #define INT64_MIN (-INT64_MAX - 1)
 #define UINT64_MAX 18446744073709551615ul
 
-YOKE_FUNCTION uint64_t global_id(void) { return (uint64_t)group_id() * group_size() + local_id(); }
-YOKE_FUNCTION uint64_t global_size(void) { return (uint64_t)group_count() * group_size(); }
+YOKE_DETAIL_OVERLOAD int yoke_popcount(uint32_t v) { return YOKE_DETAIL_POPCOUNT(v); }
+YOKE_DETAIL_OVERLOAD int yoke_popcount(int32_t promoted) { return yoke_popcount((uint32_t)promoted); }
+YOKE_DETAIL_OVERLOAD int yoke_popcount(uint64_t v) {
+  return yoke_popcount((uint32_t)v) + yoke_popcount((uint32_t)(v >> 32));
+}
 
 // As in C++. OpenCL's own `abs` is unsigned, and its `min` and `max` are undefined for infinities.
 // `yoke_least` and `yoke_greatest` are `yoke::min` and `yoke::max`, which give NaN if either is.
@@ -65,55 +79,3 @@ YOKE_DETAIL_OVERLOAD double yoke_abs(double v) { return fabs(v); }
 #define clamp yoke_clamp
 #define max yoke_max
 #define min yoke_min
-
-// As in C++, `pow(x, 2)` and its kin work in `double` unless every argument is a `float`.
-#define YOKE_DETAIL_BINARY(T, name) \
-  YOKE_DETAIL_OVERLOAD T yoke_##name(T a, T b) { return name(a, b); }
-#define YOKE_DETAIL_REAL(T)                                               \
-  YOKE_DETAIL_BINARY(T, atan2)                                            \
-  YOKE_DETAIL_BINARY(T, copysign)                                         \
-  YOKE_DETAIL_BINARY(T, fdim)                                             \
-  YOKE_DETAIL_BINARY(T, fmax)                                             \
-  YOKE_DETAIL_BINARY(T, fmin)                                             \
-  YOKE_DETAIL_BINARY(T, fmod)                                             \
-  YOKE_DETAIL_BINARY(T, hypot)                                            \
-  YOKE_DETAIL_BINARY(T, pow)                                              \
-  YOKE_DETAIL_BINARY(T, remainder)                                        \
-  YOKE_DETAIL_OVERLOAD T yoke_fma(T a, T b, T c) { return fma(a, b, c); } \
-  YOKE_DETAIL_OVERLOAD T yoke_real(T v) { return v; }
-YOKE_DETAIL_REAL(float)
-#ifdef YOKE_DETAIL_HAS_DOUBLE
-YOKE_DETAIL_REAL(double)
-#define YOKE_DETAIL_FROM_INTEGER(T) \
-  YOKE_DETAIL_OVERLOAD double yoke_real(T v) { return v; }
-#else  // Such a call then does not compile, where in `float` it would give another result.
-#define YOKE_DETAIL_FROM_INTEGER(T) \
-  YOKE_DETAIL_OVERLOAD void yoke_real(T needs_double) {}
-#endif
-YOKE_DETAIL_FROM_INTEGER(int32_t)
-YOKE_DETAIL_FROM_INTEGER(uint32_t)
-YOKE_DETAIL_FROM_INTEGER(int64_t)
-YOKE_DETAIL_FROM_INTEGER(uint64_t)
-
-#define YOKE_DETAIL_WITH(v, a, b) (YOKE_DETAIL_TYPE_OF(yoke_real(v) + yoke_real(a) + yoke_real(b)))(v)
-#define YOKE_DETAIL_BOTH(a, b) YOKE_DETAIL_WITH(a, b, 0.f), YOKE_DETAIL_WITH(b, a, 0.f)
-#undef atan2
-#define atan2(a, b) yoke_atan2(YOKE_DETAIL_BOTH(a, b))
-#undef copysign
-#define copysign(a, b) yoke_copysign(YOKE_DETAIL_BOTH(a, b))
-#undef fdim
-#define fdim(a, b) yoke_fdim(YOKE_DETAIL_BOTH(a, b))
-#undef fmax
-#define fmax(a, b) yoke_fmax(YOKE_DETAIL_BOTH(a, b))
-#undef fmin
-#define fmin(a, b) yoke_fmin(YOKE_DETAIL_BOTH(a, b))
-#undef fmod
-#define fmod(a, b) yoke_fmod(YOKE_DETAIL_BOTH(a, b))
-#undef hypot
-#define hypot(a, b) yoke_hypot(YOKE_DETAIL_BOTH(a, b))
-#undef pow
-#define pow(a, b) yoke_pow(YOKE_DETAIL_BOTH(a, b))
-#undef remainder
-#define remainder(a, b) yoke_remainder(YOKE_DETAIL_BOTH(a, b))
-#undef fma
-#define fma(a, b, c) yoke_fma(YOKE_DETAIL_WITH(a, b, c), YOKE_DETAIL_WITH(b, a, c), YOKE_DETAIL_WITH(c, a, b))

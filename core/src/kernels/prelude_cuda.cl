@@ -1,4 +1,4 @@
-// The shared dialect in CUDA C++. NVRTC has no standard headers, so their few needed names are here.
+// The shared dialect in CUDA C++.
 #define YOKE_KERNEL extern "C" __global__
 #define YOKE_FUNCTION __device__ inline
 #define YOKE_GLOBAL
@@ -14,33 +14,22 @@
 #define YOKE_DETAIL_ROOM_FOR(groups, size) __launch_bounds__(size, groups)  // shares out the registers
 #define YOKE_DETAIL_TYPE_OF decltype
 #define YOKE_DETAIL_POPCOUNT(word) ((unsigned)__popc(word))
+#define YOKE_DETAIL_LEADING_ZEROS(word) __clz(word)
+#define YOKE_DETAIL_COPY memcpy
+#define YOKE_DETAIL_RARE static __device__ __noinline__
+#define YOKE_DETAIL_QUICK(on_cuda, on_opencl) on_cuda
+#define YOKE_DETAIL_BITS_OF_FLOAT __float_as_uint
+#define YOKE_DETAIL_FLOAT_OF_BITS __uint_as_float
+#define YOKE_DETAIL_BITS_OF_DOUBLE (unsigned long)__double_as_longlong
+#define YOKE_DETAIL_DOUBLE_OF_BITS __longlong_as_double
 
-#define INFINITY (1.0f / 0.0f)
-#define NAN (0.0f / 0.0f)
-#define HUGE_VALF INFINITY
-#define HUGE_VAL (1.0 / 0.0)
-#define FLT_MAX 0x1.fffffep127f
-#define FLT_MIN 0x1p-126f
-#define FLT_EPSILON 0x1p-23f
-#define DBL_MAX 0x1.fffffffffffffp1023
-#define DBL_MIN 0x1p-1022
-#define DBL_EPSILON 0x1p-52
-#define INT_MAX 2147483647
-#define INT_MIN (-INT_MAX - 1)
-#define UINT_MAX 4294967295u
-#define M_E 2.718281828459045
-#define M_LN2 0.6931471805599453
-#define M_LN10 2.302585092994046
-#define M_PI 3.141592653589793
-#define M_PI_2 1.5707963267948966
-#define M_PI_4 0.7853981633974483
-#define M_SQRT2 1.4142135623730951
-#define M_SQRT1_2 0.7071067811865476
+#define YOKE_DETAIL_ALONG(axis, triple) ((axis) == 0 ? triple.x : (axis) == 1 ? triple.y : triple.z)
+#define YOKE_DETAIL_LOCAL_ID(axis) YOKE_DETAIL_ALONG(axis, threadIdx)
+#define YOKE_DETAIL_GROUP_ID(axis) YOKE_DETAIL_ALONG(axis, blockIdx)
+#define YOKE_DETAIL_GROUP_SIZE(axis) YOKE_DETAIL_ALONG(axis, blockDim)
+#define YOKE_DETAIL_GROUP_COUNT(axis) YOKE_DETAIL_ALONG(axis, gridDim)
 
-YOKE_FUNCTION unsigned local_id() { return threadIdx.x; }
-YOKE_FUNCTION unsigned group_id() { return blockIdx.x; }
-YOKE_FUNCTION unsigned group_size() { return blockDim.x; }
-YOKE_FUNCTION unsigned group_count() { return gridDim.x; }
+typedef unsigned int uint;
 YOKE_FUNCTION void group_barrier() { __syncthreads(); }
 
 #define YOKE_DETAIL_ATOMICS(T)                                                  \

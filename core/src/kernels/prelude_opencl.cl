@@ -20,59 +20,22 @@
 #define YOKE_DETAIL_ROOM_FOR(groups, size)
 #define YOKE_DETAIL_TYPE_OF __typeof__
 #define YOKE_DETAIL_POPCOUNT(word) popcount((uint)(word))
+#define YOKE_DETAIL_RARE YOKE_DETAIL_OVERLOAD
+#define YOKE_DETAIL_QUICK(on_cuda, on_opencl) on_opencl
+#define YOKE_DETAIL_BITS_OF_FLOAT as_uint
+#define YOKE_DETAIL_FLOAT_OF_BITS as_float
+#define YOKE_DETAIL_BITS_OF_DOUBLE as_ulong
+#define YOKE_DETAIL_DOUBLE_OF_BITS as_double
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define YOKE_DETAIL_HAS_DOUBLE
 #endif
 
-YOKE_FUNCTION uint local_id(void) { return (uint)get_local_id(0); }
-YOKE_FUNCTION uint group_id(void) { return (uint)get_group_id(0); }
-YOKE_FUNCTION uint group_size(void) { return (uint)get_local_size(0); }
-YOKE_FUNCTION uint group_count(void) { return (uint)get_num_groups(0); }
+#define YOKE_DETAIL_LOCAL_ID get_local_id
+#define YOKE_DETAIL_GROUP_ID get_group_id
+#define YOKE_DETAIL_GROUP_SIZE get_local_size
+#define YOKE_DETAIL_GROUP_COUNT get_num_groups
 YOKE_FUNCTION void group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
-
-#define lround(x) ((long)round(x))
-#define lrint(x) ((long)rint(x))
-
-// C's names for the `float` maths functions.
-#define acosf(x) acos((float)(x))
-#define acoshf(x) acosh((float)(x))
-#define asinf(x) asin((float)(x))
-#define asinhf(x) asinh((float)(x))
-#define atanf(x) atan((float)(x))
-#define atan2f(x, y) atan2((float)(x), (float)(y))
-#define atanhf(x) atanh((float)(x))
-#define cbrtf(x) cbrt((float)(x))
-#define ceilf(x) ceil((float)(x))
-#define copysignf(x, y) copysign((float)(x), (float)(y))
-#define cosf(x) cos((float)(x))
-#define coshf(x) cosh((float)(x))
-#define erff(x) erf((float)(x))
-#define erfcf(x) erfc((float)(x))
-#define expf(x) exp((float)(x))
-#define exp2f(x) exp2((float)(x))
-#define expm1f(x) expm1((float)(x))
-#define fabsf(x) fabs((float)(x))
-#define fdimf(x, y) fdim((float)(x), (float)(y))
-#define floorf(x) floor((float)(x))
-#define fmaf(x, y, z) fma((float)(x), (float)(y), (float)(z))
-#define fmaxf(x, y) fmax((float)(x), (float)(y))
-#define fminf(x, y) fmin((float)(x), (float)(y))
-#define fmodf(x, y) fmod((float)(x), (float)(y))
-#define hypotf(x, y) hypot((float)(x), (float)(y))
-#define logf(x) log((float)(x))
-#define log10f(x) log10((float)(x))
-#define log1pf(x) log1p((float)(x))
-#define log2f(x) log2((float)(x))
-#define powf(x, y) pow((float)(x), (float)(y))
-#define rintf(x) rint((float)(x))
-#define roundf(x) round((float)(x))
-#define sinf(x) sin((float)(x))
-#define sinhf(x) sinh((float)(x))
-#define sqrtf(x) sqrt((float)(x))
-#define tanf(x) tan((float)(x))
-#define tanhf(x) tanh((float)(x))
-#define truncf(x) trunc((float)(x))
 
 // Ordinary names in C++ that OpenCL C has taken.
 #define constant yoke_renamed_constant

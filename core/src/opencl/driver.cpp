@@ -5,6 +5,7 @@
 
 #include "opencl/build_log.hpp"
 #include "opencl/runtime.hpp"
+#include "opencl/spir.hpp"
 
 namespace yoke::detail::opencl {
 namespace {
@@ -50,12 +51,11 @@ class opencl_device final : public driver {
   }
 
   std::string compile(const source_code& source) override {
-    const char* text = source.text.c_str();
-    cl_int status = CL_SUCCESS;
-    const owned<cl_program> built(clCreateProgramWithSource(context_.get(), 1, &text, nullptr, &status),
-                                  clReleaseProgram);
-    check(status, name_, "reading a kernel's text");
-    build(built.get(), source);
+    const std::optional<std::filesystem::path> clang =
+        source.language == language::dialect_in_cpp ? clang_for(device_) : std::nullopt;
+    const owned<cl_program> built =
+        clang ? from_binary(compile_to_spir(*clang, source, name_), source.entry) : from_text(source.text);
+    build(built.get(), source, clang ? spir_options : options());
 
     std::string binary(query<std::size_t>(clGetProgramInfo, built.get(), cl_uint{CL_PROGRAM_BINARY_SIZES}),
                        '\0');
@@ -67,15 +67,10 @@ class opencl_device final : public driver {
 
   std::unique_ptr<device_kernel> load(const std::string& binary, const std::string& name) override {
     const std::string operation = fmt::format("loading kernel '{}'", name);
-    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
-    const std::size_t size = binary.size();
-    cl_int status = CL_SUCCESS;
-    const owned<cl_program> built(
-        clCreateProgramWithBinary(context_.get(), 1, &device_, &size, &bytes, nullptr, &status),
-        clReleaseProgram);
-    check(status, name_, operation);
-    build(built.get(), {.entry = name});
+    const owned<cl_program> built = from_binary(binary, name);
+    build(built.get(), {.entry = name}, options());
 
+    cl_int status = CL_SUCCESS;
     auto loaded = std::make_unique<loaded_kernel>();
     loaded->entry.reset(clCreateKernel(built.get(), name.c_str(), &status));
     if (status == CL_INVALID_KERNEL_NAME) {
@@ -90,6 +85,26 @@ class opencl_device final : public driver {
   }
 
  private:
+  [[nodiscard]] owned<cl_program> from_text(const std::string& text) const {
+    const char* first = text.c_str();
+    cl_int status = CL_SUCCESS;
+    owned<cl_program> made(clCreateProgramWithSource(context_.get(), 1, &first, nullptr, &status),
+                           clReleaseProgram);
+    check(status, name_, "reading a kernel's text");
+    return made;
+  }
+
+  [[nodiscard]] owned<cl_program> from_binary(const std::string& binary, const std::string& name) const {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    const std::size_t size = binary.size();
+    cl_int status = CL_SUCCESS;
+    owned<cl_program> made(
+        clCreateProgramWithBinary(context_.get(), 1, &device_, &size, &bytes, nullptr, &status),
+        clReleaseProgram);
+    check(status, name_, fmt::format("loading kernel '{}'", name));
+    return made;
+  }
+
   // Division and square roots round as on the host and in CUDA, where the device can do that.
   [[nodiscard]] std::string options() const {
     const auto floats = device_property<cl_device_fp_config>(device_, CL_DEVICE_SINGLE_FP_CONFIG);
@@ -98,8 +113,8 @@ class opencl_device final : public driver {
                        is_rusticl(device_) ? " -DYOKE_DETAIL_RUSTICL" : "");
   }
 
-  void build(cl_program built, const source_code& source) {
-    const cl_int status = clBuildProgram(built, 1, &device_, options().c_str(), nullptr, nullptr);
+  void build(cl_program built, const source_code& source, const std::string& chosen) {
+    const cl_int status = clBuildProgram(built, 1, &device_, chosen.c_str(), nullptr, nullptr);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
       const auto log =
           query<std::string>(clGetProgramBuildInfo, built, device_, cl_uint{CL_PROGRAM_BUILD_LOG});

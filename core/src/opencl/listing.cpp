@@ -8,6 +8,7 @@
 #include <yoke/core/detail/environment.hpp>
 
 #include "opencl/runtime.hpp"
+#include "opencl/spir.hpp"
 
 namespace yoke::detail {
 namespace opencl {
@@ -55,7 +56,8 @@ found_device describe(cl_platform_id platform, cl_device_id device, std::size_t 
                .has_double = device_property<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
                .units = device_property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
                .memory = device_property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
-               .largest_buffer = device_property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)},
+               .largest_buffer = device_property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+               .has_cpp = clang_for(device).has_value()},
       .uuid = is_gpu ? uuid_of(device) : "",
       .driver = make_driver(name, device)};
 }

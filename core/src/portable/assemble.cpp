@@ -1,178 +1,24 @@
-// Following a text's identifiers to the definitions that it needs, and writing those for a device.
+// Telling a text's language, and choosing between the dialect's two forms.
 #include "portable/assemble.hpp"
 
 #include <algorithm>
-#include <array>
-#include <map>
-#include <utility>
-#include <vector>
 
 #include <fmt/format.h>
 
 #include <yoke/core/error.hpp>
 
 #include "portable/accessor_text.hpp"
+#include "portable/in_c.hpp"
+#include "portable/in_cpp.hpp"
 #include "portable/includes.hpp"
-#include "portable/literal.hpp"
-#include "portable/tokens.hpp"
+#include "portable/library.hpp"
+#include "portable/two_meanings.hpp"
 
 namespace yoke::detail {
 namespace {
 
-constexpr std::string_view shared_prelude =
-#include "prelude.cl.inc"
-    ;
-constexpr std::string_view group_prelude =
-#include "group.cl.inc"
-    ;
-constexpr std::string_view cuda_prelude =
-#include "prelude_cuda.cl.inc"
-    ;
-constexpr std::string_view opencl_prelude =
-#include "prelude_opencl.cl.inc"
-    ;
-
-// OpenCL C has no digit separators, and its `ll` may mean 128 bits.
-std::string portable_number(std::string_view text) {
-  std::string number(text);
-  std::erase(number, '\'');
-  const std::size_t doubled = std::min(number.find("ll"), number.find("LL"));
-  if (doubled != std::string::npos) number.erase(doubled, 1);
-  return number;
-}
-
-// Drops namespace qualifiers and makes `long long` 64 bits. A macro's text is all on one line, so a
-// `line_mark` goes after each statement: the compiler then quotes that statement alone, with the macro's file
-// and line.
-std::string rewrite(std::string_view text, std::string_view line_mark = {}) {
-  const std::vector<token> tokens = tokens_of(text);
-  const auto text_at = [&](std::size_t at) { return at < tokens.size() ? tokens[at].text : ""; };
-  std::string result;
-  int parentheses = 0;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const auto [kind, word] = tokens[at];
-    const bool is_qualifier = word == "::" || (kind == token::sort::word && text_at(at + 1) == "::");
-    if (is_qualifier || (word == "long" && text_at(at + 2) == "long")) continue;
-    result += kind == token::sort::number ? portable_number(word) : word;
-    parentheses += static_cast<int>(word == "(") - static_cast<int>(word == ")");
-    if (word == ";" && parentheses == 0) result += line_mark;
-  }
-  return result;
-}
-
-// The name in one parameter's declaration: its last word, unless that is its type.
-std::string_view declared_name(std::span<const token> declaration) {
-  static constexpr std::array type_words{"char", "short", "int", "long", "double"};
-  std::vector<std::string_view> words;
-  int angles = 0;
-  for (const auto& [kind, text] : declaration) {
-    if (text == "[") break;
-    if (text == "::" && angles == 0 && !words.empty()) words.pop_back();
-    angles += static_cast<int>(text == "<") - static_cast<int>(text == ">");
-    if (kind == token::sort::word && angles == 0 && text != "const") words.push_back(text);
-  }
-  return words.size() < 2 || std::ranges::count(type_words, words.back()) != 0 ? "" : words.back();
-}
-
-// The parameter list in `head`, with the types that the C++ compiler found. `body` is rewritten to suit them.
-std::string parameters_of(std::string_view head, std::span<const std::string> types, bool checks_reads,
-                          std::string& body) {
-  const std::vector<token> tokens = tokens_of(head.substr(head.find('(') + 1));
-  const auto ends_parameter = [](const token& t) { return t.text == "," || t.text == ")"; };
-  std::vector<std::string> declared;
-  auto begin = tokens.begin();
-  for (const std::string& spelt : types) {
-    const auto end = std::find_if(begin, tokens.end(), ends_parameter);
-    const std::string_view name = declared_name({begin, end});
-    const std::string type = rewrite_accessor(spelt, name, checks_reads, body);
-    declared.push_back(name.empty() ? fmt::format("{} yoke_unnamed_{}", type, declared.size())
-                                    : fmt::format("{} {}", type, name));
-    begin = end == tokens.end() ? end : end + 1;
-  }
-  return declared.empty() ? "void" : fmt::format("{}", fmt::join(declared, ", "));
-}
-
-std::string write_definition(std::string_view name, const definition& defined, bool checks_reads) {
-  if (defined.kind == definition::form::constant) {
-    const std::string type = type_name(defined.type);
-    return fmt::format("YOKE_DETAIL_{}({}, {}, {})\n", type == "int32_t" ? "INT" : "CONSTANT", type, name,
-                       literal_of(defined));
-  }
-  const std::string mark = fmt::format("\n#line {} {:?}\n", defined.line, defined.file);
-  if (defined.kind == definition::form::structure) {
-    const std::string tail = defined.tail == 0 ? "" : fmt::format(" YOKE_DETAIL_TAIL({})", defined.tail);
-    return fmt::format(
-        "{0}typedef struct {1} {{ {2}{4} }} {1};{0}"
-        "typedef char {1}_has_the_same_size_as_on_the_host[sizeof({1}) == {3} ? 1 : -1];\n",
-        mark, name, rewrite(defined.text, mark), defined.size, tail);
-  }
-  std::vector<std::string> types;
-  for (const type_spelling& each : defined.signature) types.push_back(type_name(each));
-  const std::size_t brace = defined.text.find('{');
-  std::string body(defined.text.substr(brace));
-  const std::string parameters =
-      parameters_of(defined.text.substr(0, brace), std::span(types).subspan(1), checks_reads, body);
-  return fmt::format("{}YOKE_FUNCTION {} {}({}) {}\n", mark, types.front(), name, parameters,
-                     rewrite(body, mark));
-}
-
-bool are_alike(const definition& one, const definition& other) {
-  if (one.kind != other.kind) return false;
-  return one.kind == definition::form::constant ? literal_of(one) == literal_of(other)
-                                                : one.text == other.text;
-}
-
-// Collects definitions, each after those that it uses.
-class definition_writer {
- public:
-  definition_writer(std::string entry, accessor_forms forms) : entry_(std::move(entry)), forms_(forms) {}
-
-  void add(std::string_view name, const definition& defined) {  // NOLINT(misc-no-recursion)
-    if (const auto [known, is_new] = seen_.emplace(name, defined); !is_new) {
-      if (are_alike(known->second, defined)) return;
-      throw compile_error(fmt::format(
-          "kernel: '{}' has two meanings, from bindings or from two source files; rename one", name));
-    }
-    // Our names get a prefix, since each back end has built-ins such as `dot` or `norm` that they may hide.
-    renames_ += fmt::format("#undef {0}\n#define {0} yoke_defined_{0}\n", name);
-    if (defined.scope != nullptr) {
-      for (const type_spelling& type : defined.signature) add_all_named_in(type_name(type), *defined.scope);
-      add_all_named_in(defined.text, *defined.scope);
-    }
-    written_ += write_definition(name, defined, forms_.checks_reads);
-    if (defined.scope != nullptr) macros_[fmt::format("{}:{}", defined.file, defined.line)] = defined.text;
-  }
-
-  void add_all_named_in(std::string_view text, const source_file& scope) {  // NOLINT(misc-no-recursion)
-    for (const token& word : tokens_of(text)) {
-      if (word.kind != token::sort::word || word.text == entry_) continue;
-      if (const definition* named = scope.find(word.text)) add(word.text, *named);
-    }
-  }
-
-  /// For a kernel's own text, in which a binding hides a definition.
-  void add_the_rest_named_in(std::string_view text, const source_file& scope) {
-    for (const token& word : tokens_of(text)) {
-      if (!seen_.contains(word.text)) add_all_named_in(word.text, scope);
-    }
-  }
-
-  [[nodiscard]] source_code ahead_of(const std::string& kernel_text) const {
-    return {language::dialect, accessor_prelude(forms_) + renames_ + written_ + kernel_text, entry_, macros_};
-  }
-
- private:
-  std::string entry_;
-  accessor_forms forms_;
-  std::map<std::string, definition, std::less<>> seen_;
-  std::string renames_;
-  std::string written_;
-  std::map<std::string, std::string_view> macros_;
-};
-
-language language_of(std::string_view text, const std::string& entry) {
-  const std::vector<token> tokens = tokens_of(text);
-  const auto has = [&](std::string_view word) { return std::ranges::count(tokens, word, &token::text) != 0; };
+language language_of(word_span words, const std::string& entry) {
+  const auto has = [&](std::string_view word) { return contains(words, word); };
   if (!has(entry))
     throw compile_error(fmt::format("kernel '{}': the text has no kernel of that name", entry));
   if (has("YOKE_KERNEL")) return language::dialect;
@@ -183,53 +29,127 @@ language language_of(std::string_view text, const std::string& entry) {
       "kernel '{}': the text marks no function with YOKE_KERNEL, __kernel, __global__ or .entry", entry));
 }
 
-source_code assemble_whole(std::string_view text, std::string entry, std::span<const binding> bindings,
-                           const source_file& scope, accessor_forms forms) {
-  const language written_in = language_of(text, entry);
-  // PoCL renames its built-ins by macros, and would do that to a kernel called `step` or `mix`.
-  const std::string own_name = fmt::format("#undef {0}\n#line 1 {0:?}\n", entry);
-  if (written_in != language::dialect) {
-    if (!bindings.empty()) {
-      throw argument_error(fmt::format("kernel '{}': only the shared dialect takes bindings", entry));
-    }
-    return {written_in, (written_in == language::opencl_c ? own_name : "") + std::string(text),
-            std::move(entry)};
+bool takes(const device_info& target, const source_code& source) noexcept {
+  return takes_language(target.backend, source.language) &&
+         (source.language != language::dialect_in_cpp || target.has_cpp);
+}
+
+// A generic function is compiled only where it is called.
+std::string text_that_names(const definition& function) {
+  std::string text = "YOKE_KERNEL void check_portable(YOKE_GLOBAL char* yoke_bytes) {\n";
+  if (function.call.empty()) return text + '}';
+  std::vector<std::string> arguments;
+  for (std::size_t i = 1; i < function.call.size(); ++i)
+    arguments.push_back(fmt::format("*(YOKE_GLOBAL {}*)yoke_bytes", function.call[i].size != 0
+                                                                        ? alias_of(function.call[i])
+                                                                        : type_name(function.call[i])));
+  return fmt::format("{}yoke_checked({});\n}}", text, fmt::join(arguments, ", "));
+}
+
+std::vector<binding> bindings_for(const definition& function) {
+  std::vector<binding> all{{"yoke_checked", function}};
+  for (const char* const each : {"yoke_stride_0", "yoke_stride_1", "yoke_stride_2"})
+    all.emplace_back(each, 1);
+  for (const type_spelling& each : function.call) {
+    if (each.size != 0)
+      all.emplace_back(alias_of(each), definition{.kind = definition::form::type,
+                                                  .scope = function.caller,
+                                                  .call = {&each, 1},
+                                                  .caller = function.caller});
   }
-  definition_writer definitions(entry, forms);
-  for (const binding& bound : bindings) definitions.add(bound.name(), bound.definition());
-  definitions.add_the_rest_named_in(text, scope);
-  return definitions.ahead_of(own_name + rewrite(text) + '\n');
+  return all;
 }
 
 }  // namespace
 
-source_code assemble(std::string_view text, std::string entry, std::span<const binding> bindings,
-                     const source_file& scope, accessor_forms forms) {
+assembled_kernel::assembled_kernel(std::string_view text, const std::string& entry,
+                                   std::span<const binding> bindings, const source_file& scope,
+                                   std::optional<accessor_forms> forms) {
   const included_text whole = with_includes(text, entry);
-  source_code source = assemble_whole(whole.text, std::move(entry), bindings, scope, forms);
-  source.has_unread_includes = whole.has_unread;
-  return source;
-}
-
-source_code assemble_alone(const definition& function) {
-  definition_writer definitions("check_portable", {});
-  for (const char* const each : {"yoke_stride_0", "yoke_stride_1", "yoke_stride_2"})
-    definitions.add(each, constant_of(1));
-  definitions.add("yoke_checked", function);
-  return definitions.ahead_of("YOKE_KERNEL void check_portable() {}\n");
-}
-
-source_code with_prelude(source_code source, backend target) {
-  if (source.language == language::dialect) {
-    source.text = fmt::format("{}{}{}{}", target == backend::cuda ? cuda_prelude : opencl_prelude,
-                              shared_prelude, group_prelude, source.text);
+  word_list words = words_in(whole.text);
+  source_code source{.language = language_of(words, entry),
+                     .entry = entry,
+                     .has_unread_includes = whole.has_unread,
+                     .is_generated = forms.has_value()};
+  // PoCL renames its built-ins by macros, and would do that to a kernel called `step` or `mix`.
+  const std::string own_text = fmt::format("#undef {0}\n#line 1 {0:?}\n{1}", entry, whole.text);
+  if (!source.is_dialect()) {
+    if (!bindings.empty())
+      throw argument_error(fmt::format("kernel '{}': only the shared dialect takes bindings", entry));
+    source.text = source.language == language::opencl_c ? own_text : whole.text;
+    sources_.push_back(std::move(source));
+    return;
   }
-  return source;
+
+  source.has_axes = uses_axes(words);
+  std::erase(words, entry);
+  const reach needed(bindings, words, scope, source.is_generated);
+  refuse_hidden_definitions(needed);
+  refusal_ = unordered_changes(needed);
+  need_for_cpp_ = need_for_cpp(needed, words, entry);
+  for (const reached_definition& each : needed.all()) {
+    if (!each.defined.text.empty())
+      source.macros[fmt::format("{}:{}", each.defined.file, each.defined.line)] = each.defined.text;
+  }
+  const accessor_forms accessors = forms.value_or(accessor_forms());
+  if (!need_for_cpp_)
+    sources_.emplace_back(source).text =
+        accessor_prelude(accessors) + write_in_c(needed, own_text, accessors.checks_reads);
+  source.language = language::dialect_in_cpp;
+  source.text = accessor_prelude(accessors) + write_in_cpp(needed, own_text, words, source.is_generated);
+
+  // A word that a YOKE_CODE declares may be only a variable of the text's own, so C is still worth a try.
+  const auto code = std::ranges::find(needed.all(), "", &reached_definition::name);
+  if (code != needed.all().end() && !need_for_cpp_)
+    need_for_cpp_ = fmt::format("it uses the YOKE_CODE of {}:{}", code->defined.file, code->defined.line);
+  sources_.insert(need_for_cpp_ ? sources_.begin() : sources_.end(), std::move(source));
+}
+
+assembled_kernel::assembled_kernel(const definition& function)
+    : assembled_kernel(text_that_names(function), "check_portable", bindings_for(function), *function.scope,
+                       accessor_forms()) {}
+
+const source_code* assembled_kernel::first_for(const device_info& target) const noexcept {
+  const auto found =
+      std::ranges::find_if(sources_, [&](const source_code& each) { return takes(target, each); });
+  return found != sources_.end() && !refusal_ ? &*found : nullptr;
+}
+
+void assembled_kernel::compile_for(const device_info& target,
+                                   function_ref<void(const source_code&)> compile) const {
+  const std::string& entry = preferred().entry;
+  if (refusal_) throw compile_error(fmt::format("kernel '{}' is not portable: {}", entry, *refusal_));
+  std::string message = fmt::format("kernel '{}' does not compile for {}", entry, target.name);
+  for (const source_code& each : sources_) {
+    if (!takes(target, each)) continue;
+    try {
+      compile(with_prelude(each, target.backend));
+      return;
+    } catch (const compile_error& refusal) {
+      if (!each.is_dialect() || each.language == language::dialect_in_cpp) throw;
+      message = refusal.what();
+    }
+  }
+  throw compile_error(
+      fmt::format("{}\n{}{} takes only the common part of C++ and OpenCL C. Keep to that, with YOKE_DEF and "
+                  "YOKE_STRUCT, or use CUDA, "
+                  "or install PoCL 3 with the clang of its LLVM.",
+                  message, need_for_cpp_ ? "It needs C++, since " + *need_for_cpp_ + ". " : "", target.name));
 }
 
 bool takes_language(backend target, language text) noexcept {
   if (target == backend::host) return false;
-  return text == language::dialect || (text == language::opencl_c) == (target == backend::opencl);
+  return text == language::dialect || text == language::dialect_in_cpp ||
+         (text == language::opencl_c) == (target == backend::opencl);
+}
+
+std::string assemble_for_host(const definition& function, std::string_view text) {
+  const reach needed(std::array{binding("yoke_function", function)}, {}, *function.scope, true);
+  return with_prelude({.language = language::dialect_in_cpp,
+                       .text = write_in_cpp(needed, text, {}, true),
+                       .is_generated = true},
+                      backend::host)
+      .text;
 }
 
 }  // namespace yoke::detail

@@ -5,14 +5,7 @@
 
 namespace yoke::detail {
 
-source_file::entry::entry(source_file& file, std::string_view name, const definition* defined) noexcept
-    : name_(name), defined_(defined), next_(std::exchange(file.first_, this)) {}
-
-const definition* source_file::find(std::string_view name) const noexcept {
-  for (const entry* at = first_; at != nullptr; at = at->next_) {
-    if (at->name_ == name) return at->defined_;
-  }
-  return nullptr;
-}
+source_file::entry::entry(source_file& file, std::string_view own_name, const definition* given) noexcept
+    : name(own_name), defined(given), next(std::exchange(file.first_, this)) {}
 
 }  // namespace yoke::detail

@@ -48,6 +48,11 @@ token first_token(std::string_view text) {
 
 }  // namespace
 
+void replace_all(std::string& text, std::string_view old, std::string_view next) {
+  for (std::size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + next.size()))
+    text.replace(at, old.size(), next);
+}
+
 std::vector<token> tokens_of(std::string_view text) {
   std::vector<token> tokens;
   while (!text.empty()) text.remove_prefix(tokens.emplace_back(first_token(text)).text.size());

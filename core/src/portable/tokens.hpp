@@ -1,7 +1,8 @@
-// Cutting C-like text into tokens, which is all the parsing that portable text needs.
+// Cutting C-like text into tokens.
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,5 +18,7 @@ struct token {
 /// The tokens' texts add up to `text`. `::` is one token, and any other punctuation is one for each
 /// character.
 [[nodiscard]] std::vector<token> tokens_of(std::string_view text);
+
+void replace_all(std::string& text, std::string_view old, std::string_view next);
 
 }  // namespace yoke::detail

@@ -1,10 +1,12 @@
 // Deciding which processors do which part of a pass.
 #include <algorithm>
+#include <atomic>
 #include <cfenv>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include <yoke/core/detail/log.hpp>
 #include <yoke/core/detail/thread_pool.hpp>
 #include <yoke/core/engine/part.hpp>
 #include <yoke/core/error.hpp>
@@ -75,10 +77,24 @@ bool streams_much_both_ways(const context& run, const pass& work, device where) 
   return !where.is_host() && streams_much(false) && streams_much(true);
 }
 
+// Once a process: the advice is the same each time, and such a call is often in a loop.
+void warn_of_host_function(std::string_view name, const context& run) {
+  static constinit std::atomic<bool> has_warned = false;
+  if (run.automatic || run.in_worker || std::ranges::any_of(run.devices, &device::is_host) ||
+      has_warned.exchange(true))
+    return;
+  log_warning(
+      fmt::format("{}: a callable is not portable, so it runs on the cores and not on {}; write it with "
+                  "YOKE_FN, or with YOKE_CLOSURE "
+                  "if it captures, and declare its types and helpers in YOKE_CODE",
+                  name, run.devices.front().name()));
+}
+
 }  // namespace
 
 plan::plan(std::string_view name, operand_list inputs, const context& run)
     : name_(name), run_(&run), operands_(std::move(inputs)), inputs_(operands_.size()) {
+  if (has_host_function(operands_)) warn_of_host_function(name, run);
   for (const operand& each : operands_) {
     if (each.array == nullptr) continue;
     each.array->data->begin_access(name, each.array->range(), access::read);

@@ -32,7 +32,9 @@ double elements_in(const pass& work, index_range part) noexcept {
 }
 
 void traced_part::begin(const pass& work, device where, index_range part) {
-  name_ = work.code->device_code() != nullptr ? advisor_of(*work.code).costs()->name : work.code->name();
+  name_ = work.code->device_code() != nullptr ? advisor_of(*work.code).costs()->name
+          : has_host_function(work.operands)  ? work.code->name_on_the_cores()
+                                              : work.code->name();
   where_ = where;
   items_ = static_cast<std::uint64_t>(std::round(elements_in(work, {0, part.last})) -
                                       std::round(elements_in(work, {0, part.first})));

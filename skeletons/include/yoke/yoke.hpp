@@ -9,6 +9,7 @@
 #include <yoke/core/device.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/core/file.hpp>
+#include <yoke/core/function.hpp>
 #include <yoke/core/index_range.hpp>
 #include <yoke/core/kernel.hpp>
 #include <yoke/core/mdspan.hpp>
@@ -34,6 +35,7 @@
 #include <yoke/skeletons/algorithms/select.hpp>
 #include <yoke/skeletons/algorithms/sort.hpp>
 #include <yoke/skeletons/algorithms/top_k.hpp>
+#include <yoke/skeletons/data/closure.hpp>
 #include <yoke/skeletons/data/compare.hpp>
 #include <yoke/skeletons/data/map.hpp>
 #include <yoke/skeletons/data/map_overlap.hpp>

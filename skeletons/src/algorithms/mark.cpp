@@ -39,10 +39,10 @@ std::uint64_t pack_flags(const std::uint8_t* flags, std::uint64_t count, std::ui
   return set;
 }
 
-std::optional<kernel> write_mark(const kernel_tuning& tuned, const element_source& source,
-                                 const marking* how) {
+std::optional<kernel> write_mark(const kernel_tuning& tuned, const element_source& source, const marking* how,
+                                 bool checks_reads) {
   if (!source.is_portable || (how != nullptr && how->programs == nullptr)) return std::nullopt;
-  eight_writer writer(tuned, source);
+  eight_writer writer(tuned, source, source.operands, checks_reads);
   writer.define_marks(how);
   writer.define_macro("YOKE_BITS", writer.output(stored_type_of<std::uint8_t>()));
   writer.define_macro("YOKE_COUNTS", writer.output(stored_type_of<std::uint64_t>()));
@@ -57,8 +57,15 @@ constexpr auto bit_ahead = YOKE_FN((array<uint8_t> bits, uint64_t position, uint
 
 }  // namespace
 
+operand_list operands_for(const element_source& source, const marking* how) {
+  operand_list all = source.operands;
+  if (how != nullptr) all.insert(all.end(), how->of_function.begin(), how->of_function.end());
+  return all;
+}
+
 mask make_mask(std::string_view name, const element_source& source, const marking* how) {
-  plan steps(name, source.operands);
+  plan steps(name, operands_for(source, how));
+  const bool checks_reads = source.checks_reads || (how != nullptr && has_captured_array(how->of_function));
   const tuning& tuned = steps.tuned();
   const std::uint64_t size = source.size;
   const std::uint64_t unit = std::max<std::uint64_t>(grain_for(tuned, size), widest_load);
@@ -90,8 +97,8 @@ mask make_mask(std::string_view name, const element_source& source, const markin
     return launch_shape{piece.blocks.size(), {size, made.block}};
   };
   program_cache& programs = how != nullptr && how->programs != nullptr ? *how->programs : *source.programs;
-  program& code = steps.program_from(programs, {+marking_pass, source.checks_reads, how != nullptr},
-                                     [&] { return write_mark(tuned.kernels, source, how); });
+  program& code = steps.program_from(programs, {+marking_pass, checks_reads, how != nullptr},
+                                     [&] { return write_mark(tuned.kernels, source, how, checks_reads); });
 
   if (how != nullptr && how->of_neighbours) read_with_halos(steps.inputs_to_add_to());
   const auto bytes = [&](index_range part) { return made.bytes_of(part); };
@@ -102,7 +109,7 @@ mask make_mask(std::string_view name, const element_source& source, const markin
                      {{.use = operand_access::window, .window = &one_back},
                       {.use = operand_access::written, .array = &made.bits, .ranges = &own_bytes},
                       {.use = operand_access::combined, .array = &counts, .holds_numbers = true}}),
-                 .checks_reads = source.checks_reads,
+                 .checks_reads = checks_reads,
                  .on_core = on_core,
                  .on_device = on_device});
   std::partial_sum(made.set_before.begin(), made.set_before.end(), made.set_before.begin());

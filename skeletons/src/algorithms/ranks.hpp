@@ -21,8 +21,8 @@ inline constexpr auto rank_of_bits = YOKE_FN((Word bits, Word sign, Word infinit
 inline void define_rank(kernel_writer& writer, std::size_t size) {
   const auto define = [&]<class Word>(Word /*zero*/) {
     writer.define_type("yoke_rank", stored_type_of<Word>());
-    writer.define_macro("YOKE_RANK(a, b, c, d, e)",
-                        write_call<Word>(writer, rank_of_bits<Word>, {"a, b, c, d, e"}));
+    writer.define_macro("YOKE_RANK(a, b, c, d, e)", write_call<Word, Word, Word, Word, Word, Word>(
+                                                        writer, rank_of_bits<Word>, {"a, b, c, d, e"}));
   };
   size == sizeof(std::uint64_t) ? define(std::uint64_t{}) : define(std::uint32_t{});
 }

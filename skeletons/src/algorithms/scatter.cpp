@@ -39,7 +39,7 @@ void scatter_on_core(const scattering& how, const sort_arrays& pairs, index_rang
 }
 
 kernel write_scatter(const kernel_tuning& tuned, const scattering& how, std::size_t position_size) {
-  kernel_writer writer(tuned, 1, false);
+  kernel_writer writer(tuned, 1, has_captured_array(how.of_operation));
   writer.define_macro("YOKE_POSITIONS", writer.ranged_input(opaque_type(position_size)));
   writer.define_macro("YOKE_VALUES", writer.ranged_input(how.type));
   writer.define_macro("YOKE_ELEMENTS", writer.output(how.type));
@@ -48,7 +48,7 @@ kernel write_scatter(const kernel_tuning& tuned, const scattering& how, std::siz
   return writer.build("YOKE_VALUES[0]", how.type, scatter_text, "yoke_scatter");
 }
 
-void scatter_pairs(const plan& steps, const scattering& how, const sort_arrays& pairs, bool is_sorted,
+void scatter_pairs(plan& steps, const scattering& how, const sort_arrays& pairs, bool is_sorted,
                    const array_view& target) {
   const std::uint64_t size = target.shape.size();
   const std::uint64_t stretches = is_sorted                                    ? steps.tuned().most_blocks
@@ -97,7 +97,8 @@ void scatter_pairs(const plan& steps, const scattering& how, const sort_arrays& 
   };
   steps.execute({.code = &steps.program_from(*how.programs, {is_sorted, position_size}, write),
                  .blocks = blocks,
-                 .operands = operands,
+                 .operands = steps.inputs_and(operands),
+                 .checks_reads = has_captured_array(how.of_operation),
                  .on_core = on_core,
                  .on_device = on_device});
 }
@@ -111,7 +112,7 @@ array_view copy_of(const context& run, const array_view& array) {
 }  // namespace
 
 void scatter(const scattering& how, const array_view& target, array_view positions, array_view values) {
-  const plan steps("scatter", {});
+  plan steps("scatter", how.of_operation);
   target.data->begin_access(steps.name(), target.range(), access::update);
   sort_arrays pairs{std::move(positions), std::move(values)};
   if (pairs.size() == 0) return;
@@ -128,7 +129,10 @@ void scatter(const scattering& how, const array_view& target, array_view positio
   for (array_view* const each : {&pairs.keys, &pairs.values}) {
     if (each->overlaps(target)) *each = copy_of(steps.run(), *each);
   }
-  const array_view place = target.is_dense() ? in_a_line(target) : copy_of(steps.run(), target);
+  // An operation that reads a container sees its old elements, and may throw half-way.
+  const array_view place = target.is_dense() && !has_captured_array(how.of_operation)
+                               ? in_a_line(target)
+                               : copy_of(steps.run(), target);
   scatter_pairs(steps, how, pairs, sorts, place);
   steps.deliver(with_shape(place, target.shape), target);
 }

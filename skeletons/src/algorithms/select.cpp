@@ -22,7 +22,8 @@ std::uint64_t selection_rounds(const kernel_tuning& tuned, const element_source&
 }
 
 bool has_checked_reads(const selection& wanted) {
-  return wanted.source->checks_reads || (wanted.flags != nullptr && wanted.flags->checks_reads);
+  return wanted.source->checks_reads || (wanted.flags != nullptr && wanted.flags->checks_reads) ||
+         (wanted.runs != nullptr && has_captured_array(wanted.runs->of_function));
 }
 
 // The results first get room for every element. Returns their number.
@@ -34,8 +35,9 @@ std::optional<std::uint64_t> select_at_once(std::string_view name, const selecti
   const std::uint64_t tile = std::uint64_t{8} * current_context().tuned->kernels.group_size *
                              selection_rounds(current_context().tuned->kernels, source);
   if (!is_portable || tile == 0 || source.size > UINT32_MAX) return std::nullopt;
-  std::optional<operand_list> inputs =
-      wanted.flags != nullptr ? in_one_kernel(source.operands, wanted.flags->operands) : source.operands;
+  std::optional<operand_list> inputs = wanted.flags != nullptr
+                                           ? in_one_kernel(source.operands, wanted.flags->operands)
+                                           : operands_for(source, wanted.runs);
   if (!inputs) return std::nullopt;
   plan steps(name, std::move(*inputs));
   const std::optional<device> gpu = steps.sole_cuda_device(steps.inputs(), source.size);

@@ -58,12 +58,14 @@ void scan_blocks(plan& steps, const block_scan& work, scan_program which) {
                         {sums.shape.size(), work.block, work.is_exclusive ? 1U : 0U},
                         piece.blocks.size() * scratch_a_block};
   };
-  const pass described{.code = &steps.program_from(*work.how->programs, {+which, sums.checks_reads}, write),
-                       .blocks = {{1, sums.shape.size()}, {1, work.block}},
-                       .operands = which == of_totals ? own : steps.inputs_and(std::span(own).subspan(1)),
-                       .checks_reads = sums.checks_reads,
-                       .on_core = on_core,
-                       .on_device = on_device};
+  const operand_list on_totals = which == of_totals ? with_operation(own, sums) : operand_list();
+  const pass described{
+      .code = &steps.program_from(*work.how->programs, {+which, sums.checks_reads}, write),
+      .blocks = {{1, sums.shape.size()}, {1, work.block}},
+      .operands = which == of_totals ? on_totals : steps.inputs_and(std::span(own).subspan(1)),
+      .checks_reads = sums.checks_reads,
+      .on_core = on_core,
+      .on_device = on_device};
   which == of_totals ? steps.execute_after(described) : steps.execute(described);
 }
 

@@ -15,8 +15,6 @@ namespace {
 
 constexpr std::size_t most_streams = 60;  // of each kind; OpenCL takes 128 pointers at least
 constexpr std::size_t longest_stream = std::size_t{1} << 40;
-constexpr std::size_t most_groups_across =
-    65'535;  // CUDA's limit beyond the first dimension, kept everywhere
 constexpr std::size_t most_threads = std::size_t{1} << 40;
 
 void check_count(std::string_view element, std::size_t count, std::size_t least, std::size_t most) {

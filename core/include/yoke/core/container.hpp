@@ -15,29 +15,30 @@
 
 namespace yoke {
 
-/// Elements that are owned. New ones are zero bytes. Assignment resizes. If it throws, the shape is
-/// unchanged, but a container that had the right one already may be partly written. Use it as `scalar<T>`,
-/// `vector<T>`, `matrix<T>` or `tensor<T, Rank>`. Extents too large to count throw `argument_error`.
+/// Elements that are owned. New ones are zero bytes, or `T{}` if its members have initialisers. Assignment
+/// resizes. If it throws, the shape is unchanged, but a container that had the right one already may be
+/// partly written. Use it as `scalar<T>`, `vector<T>`, `matrix<T>` or `tensor<T, Rank>`. Extents too large to
+/// count throw `argument_error`.
 template <device_value T, std::size_t Rank>
 class container : public elements<T, Rank> {
  public:
   /// No elements; or for a scalar, a zero.
-  container() : container(detail::tensor_shape::of(std::array<std::uint64_t, Rank>{})) {}
+  container() : container(detail::tensor_shape::of(std::array<std::uint64_t, Rank>{}), new_element()) {}
 
   ///@{
   /// Zeros, with an extent for each axis. A matrix's extents are its rows and its columns.
   explicit container(std::size_t size)
     requires(Rank == 1)
-      : container(detail::tensor_shape::of({size})) {}
+      : container(detail::tensor_shape::of({size}), new_element()) {}
   container(std::size_t rows, std::size_t columns)
     requires(Rank == 2)
-      : container(detail::tensor_shape::of({rows, columns})) {}
+      : container(detail::tensor_shape::of({rows, columns}), new_element()) {}
   container(std::size_t a, std::size_t b, std::size_t c)
     requires(Rank == 3)
-      : container(detail::tensor_shape::of({a, b, c})) {}
+      : container(detail::tensor_shape::of({a, b, c}), new_element()) {}
   container(std::size_t a, std::size_t b, std::size_t c, std::size_t d)
     requires(Rank == 4)
-      : container(detail::tensor_shape::of({a, b, c, d})) {}
+      : container(detail::tensor_shape::of({a, b, c, d}), new_element()) {}
   ///@}
 
   ///@{
@@ -139,7 +140,7 @@ class container : public elements<T, Rank> {
   template <std::convertible_to<std::size_t>... Extents>
     requires(sizeof...(Extents) == Rank && Rank != 0)
   void resize(const Extents&... extents) {
-    this->own_view().resize(detail::tensor_shape::of({static_cast<std::size_t>(extents)...}));
+    this->own_view().resize(detail::tensor_shape::of({static_cast<std::size_t>(extents)...}), new_element());
   }
 
   /// Copies nothing. Guards, slices and expressions stay with their elements.
@@ -157,6 +158,15 @@ class container : public elements<T, Rank> {
   explicit container(const detail::tensor_shape& shape, std::span<const std::byte> fill = {})
       : elements<T, Rank>(detail::array_view::fresh(shape, sizeof(T), fill)) {}
   /// @endcond
+
+ private:
+  static std::span<const std::byte> new_element() {
+    if constexpr (std::default_initializable<T> && !std::is_trivially_default_constructible_v<T>) {
+      static const T made{};
+      return detail::bytes_of(made);
+    }
+    return {};
+  }
 };
 
 /// Elements along up to four axes, in row-major order.

@@ -32,6 +32,7 @@ struct device_info {
   std::size_t units = 1;           ///< Cores, or multiprocessors.
   std::size_t memory = 0;          ///< All of its memory.
   std::size_t largest_buffer = 0;  ///< The most that one buffer holds.
+  bool has_cpp = true;             ///< Whether portable text may be C++ beyond what OpenCL C has.
 };
 
 /// `cudaStream_t`, `cl_command_queue`, `cl_context` or `cl_device_id`.

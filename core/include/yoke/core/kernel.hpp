@@ -48,7 +48,7 @@ class binding {
 /// cheap, and any number of threads may launch one at once.
 class kernel {
  public:
-  /// Text in the shared dialect may use the `YOKE_DEF`, `YOKE_STRUCT` and `YOKE_CONST` names of the calling
+  /// Text in the shared dialect may use the portable definitions of the calling
   /// source file. So call this directly, and move the result: `make_unique` and `emplace` are compiled once
   /// for all files. Throws `compile_error` if the text has no kernel called `name`, or one name has two
   /// meanings.
@@ -76,7 +76,7 @@ class kernel {
   /// nothing. Throws `argument_error` if an argument differs from its parameter in type or size, if the
   /// kernel writes to what is `in`, or if it cannot write to what is `out`.
   template <kernel_argument... Args>
-  void operator()(grid shape, const Args&... arguments) const {
+  void operator()(const grid& shape, const Args&... arguments) const {
     const std::array<detail::argument, sizeof...(Args)> described{detail::with_type(arguments)...};
     detail::launch_checked(*this, shape, described);
   }
@@ -86,7 +86,7 @@ class kernel {
   /// CPU, such as PoCL. Throws `placement_error` if no device fits.
   [[nodiscard]] device target() const;
 
-  /// Whether that device takes this kernel's language, and has `double` if the kernel uses it.
+  /// Whether that device takes this kernel's language, and has the `double` and the C++ that it may need.
   [[nodiscard]] bool runs_on(device where) const noexcept;
 
   /// Compiles now what the first launch on that device would. Throws `compile_error`, or `device_error` for a

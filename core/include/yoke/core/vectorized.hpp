@@ -6,8 +6,6 @@
 #include <type_traits>
 #include <utility>
 
-#include <yoke/core/detail/contraction.hpp>
-
 #if defined(__x86_64__)
 #define YOKE_DETAIL_FOR(features) [[gnu::target(features), gnu::flatten]]
 #else
@@ -18,15 +16,30 @@
 // this mark, with which clang inlines it and the lambdas that it calls.
 #if defined(__clang__)
 #define YOKE_DETAIL_INLINED __attribute__((always_inline, flatten))
+#define YOKE_DETAIL_LOOP [[gnu::always_inline]] inline
 #else
 #define YOKE_DETAIL_INLINED
+#define YOKE_DETAIL_LOOP inline
 #endif
 
-// Below -O3, g++ leaves a stencil's short loops rolled, and then cannot vectorise the loop around them.
-#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
-#define YOKE_DETAIL_UNROLLING [[gnu::optimize("O3", "fp-contract=off")]]
+// The options that g++ needs for a loop are those of the function around it, so users' own code keeps theirs.
+// Below -O3 it leaves a stencil's short loops rolled, and then cannot vectorise the loop around them.
+#if defined(__clang__)
+#define YOKE_DETAIL_OPTIONS(...)
+#elif defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__CUDACC__)
+#define YOKE_DETAIL_OPTIONS(...)                        \
+  [[gnu::optimize("no-trapping-math", "tree-vectorize", \
+                  "vect-cost-model=dynamic" __VA_OPT__(, ) __VA_ARGS__)]]
+#define YOKE_DETAIL_KEEPS_OPTIONS
 #else
-#define YOKE_DETAIL_UNROLLING YOKE_DETAIL_UNCONTRACTED
+#define YOKE_DETAIL_OPTIONS(...) [[gnu::optimize("fp-contract=off")]]
+#endif
+
+// Before a loop whose turns do not depend on each other.
+#if defined(__clang__)
+#define YOKE_DETAIL_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define YOKE_DETAIL_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
 // Users' functions need not vectorise, and clang would warn of each that does not.
@@ -44,29 +57,48 @@ enum class instruction_set : std::uint8_t { baseline, avx2, avx512 };
 
 YOKE_DETAIL_BEGIN_LOOPS
 
+#if defined(YOKE_DETAIL_KEEPS_OPTIONS)
+
+template <class Call, class... Args>
+[[gnu::flatten, gnu::noclone]] inline decltype(auto) flattened(Call& call, Args&&... args) {
+  return call(std::forward<Args>(args)...);
+}
+
+// g++ vectorises arithmetic under a condition only with no-trapping-math. A function that has no
+// floating-point value of its own loses that option to what it inlines, so this gives it one. The call goes
+// through a pointer because the early inliner, unlike `flatten` later, would refuse it for good.
+#define YOKE_DETAIL_RETURN_CALL                    \
+  float unused;                                    \
+  __asm__ volatile("" : "=g"(unused));             \
+  auto* whole = &detail::flattened<Call, Args...>; \
+  return whole(call, std::forward<Args>(args)...)
+#else
+#define YOKE_DETAIL_RETURN_CALL return call(std::forward<Args>(args)...)
+#endif
+
 // `flatten` inlines the whole call, which compiles it once more for each instruction set.
 #define YOKE_DETAIL_CALLER(name, attributes)                                                                \
   struct name {                                                                                             \
     template <class Call, class... Args>                                                                    \
     attributes [[gnu::flatten, gnu::noinline]] static decltype(auto) baseline(Call& call, Args&&... args) { \
-      return call(std::forward<Args>(args)...);                                                             \
+      YOKE_DETAIL_RETURN_CALL;                                                                              \
     }                                                                                                       \
     template <class Call, class... Args>                                                                    \
     attributes YOKE_DETAIL_FOR("avx2,fma,bmi,bmi2,popcnt") static decltype(auto)                            \
         avx2(Call& call, Args&&... args) {                                                                  \
-      return call(std::forward<Args>(args)...);                                                             \
+      YOKE_DETAIL_RETURN_CALL;                                                                              \
     }                                                                                                       \
     template <class Call, class... Args>                                                                    \
     attributes YOKE_DETAIL_FOR(                                                                             \
         "avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,bmi,bmi2,popcnt") static decltype(auto)                \
         avx512(Call& call, Args&&... args) {                                                                \
-      return call(std::forward<Args>(args)...);                                                             \
+      YOKE_DETAIL_RETURN_CALL;                                                                              \
     }                                                                                                       \
   }
 
-YOKE_DETAIL_CALLER(plain_caller, );
-YOKE_DETAIL_CALLER(uncontracted_caller, YOKE_DETAIL_UNCONTRACTED);
-YOKE_DETAIL_CALLER(unrolling_caller, YOKE_DETAIL_UNROLLING);
+YOKE_DETAIL_CALLER(plain_caller, YOKE_DETAIL_OPTIONS());
+YOKE_DETAIL_CALLER(uncontracted_caller, YOKE_DETAIL_OPTIONS("fp-contract=off"));
+YOKE_DETAIL_CALLER(unrolling_caller, YOKE_DETAIL_OPTIONS("O3", "fp-contract=off"));
 
 YOKE_DETAIL_END_LOOPS
 
@@ -97,8 +129,8 @@ struct vectorized_body {
 /// A callable like `body`, compiled for the baseline, AVX2 and AVX-512, that picks one when it is called.
 ///
 /// Only what the compiler can inline is widened, so pass a lambda, not a function pointer; clang also needs
-/// `[[gnu::always_inline]]` on a large function that it calls. Loops vectorise best under `#pragma omp simd`,
-/// with captured pointers copied to local variables.
+/// `[[gnu::always_inline]]` on a large function that it calls. Loops vectorise best with captured pointers
+/// copied to local variables. Floating-point exception flags are not to be relied on afterwards.
 template <std::copy_constructible Body>
 [[nodiscard]] auto vectorized(Body body) {
   return detail::vectorized_body<Body>{std::move(body)};
@@ -108,4 +140,6 @@ template <std::copy_constructible Body>
 
 #undef YOKE_DETAIL_CALLER
 #undef YOKE_DETAIL_FOR
-#undef YOKE_DETAIL_UNROLLING
+#undef YOKE_DETAIL_KEEPS_OPTIONS
+#undef YOKE_DETAIL_OPTIONS
+#undef YOKE_DETAIL_RETURN_CALL

@@ -89,7 +89,7 @@ std::optional<sort_arrays> totals_in_small_tables(const grouping& pairs, const o
                                                   program_cache& programs) {
   std::optional<operand_list> both = in_one_kernel(inputs, pairs.keys->operands);
   if (!both) return std::nullopt;
-  plan steps("group_by", std::move(*both));
+  plan steps("group_by", with_operation(*both, pairs.fold->facts));
   const std::uint64_t size = pairs.keys->size;
   const std::uint64_t slots = slots_for(steps.tuned().kernels, pairs);
   const std::uint64_t block = std::max(round_up(divide_up(size, steps.tuned().most_tables), table_group_size),

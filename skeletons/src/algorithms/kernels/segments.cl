@@ -31,7 +31,7 @@ YOKE_FUNCTION yoke_rows yoke_after_probes(yoke_rows left, uint32_t ended) {
 
 // Combines the largest nodes from `at` to `stop` into the total. Returns whether there is one.
 YOKE_FUNCTION bool yoke_fold_nodes(YOKE_LOCAL const yoke_value* nodes, uint32_t at, uint32_t stop,
-                                   yoke_value* total, bool has_total) {
+                                   yoke_value* total, bool has_total YOKE_CAPTURES) {
   while (at < stop) {
     uint32_t shift = 0;
     uint32_t level = 0;
@@ -156,7 +156,7 @@ YOKE_KERNEL void YOKE_DETAIL_ROOM_FOR(yoke_groups, yoke_group_size)
     while (own < row_end && own_begin <= tile + high) {
       yoke_value total = own == row ? carry : YOKE_START;
       const bool has_total = yoke_fold_nodes(nodes, own_begin - tile, min(own_end - tile, (uint64_t)high),
-                                             &total, own == row ? has_carry : has_start);
+                                             &total, own == row ? has_carry : has_start YOKE_CAPTURED);
       if (own_end <= tile + high) {
         YOKE_TOTALS[yoke_is_tail ? number : own] = total;
       } else {

@@ -16,7 +16,9 @@ class comparison_sort final : public sort_job {
     on_core_(keys, origins, count);
   }
 
-  [[nodiscard]] bool may_throw() const noexcept override { return !order_->is_portable; }
+  [[nodiscard]] bool may_throw() const noexcept override {
+    return !order_->is_portable || has_captured_array(order_->of_function);
+  }
 
   [[nodiscard]] program& main_program(std::string_view name, const kernel_tuning& tuned) const override {
     return merge_path(name, tuned, *order_, value_size_).main_program();
@@ -37,8 +39,17 @@ class comparison_sort final : public sort_job {
 
 void sort_compared(std::string_view name, const ordering& order, core_sort on_core, const sort_arrays& from,
                    const sort_arrays& to) {
-  run_sort(name, comparison_sort(order, on_core, from.has_values() ? from.values.data->element_size() : 0),
-           from, to);
+  const plan checked(name, order.of_function);
+  const comparison_sort job(order, on_core, from.has_values() ? from.values.data->element_size() : 0);
+  if (!has_captured_array(order.of_function)) {
+    run_sort(name, job, from, to);
+    return;
+  }
+  // The comparison may read a target, or throw half-way.
+  const sort_arrays apart = to.fresh_like();
+  run_sort(name, job, from, apart);
+  checked.deliver(apart.keys, to.keys);
+  checked.deliver(apart.values, to.values);
 }
 
 }  // namespace yoke::detail

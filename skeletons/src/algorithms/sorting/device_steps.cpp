@@ -66,10 +66,10 @@ std::size_t device_steps::group_size_for(const program& code) const {
 
 void device_steps::launch(program& code, const launch_shape& shape, std::size_t group_size,
                           std::initializer_list<array_view> inputs, std::initializer_list<array_view> outputs,
-                          prior before) const {
+                          prior before, std::span<const operand> of_function) const {
   const auto all_of_it = [](index_range) { return index_range{0, UINT64_MAX}; };
   const block_ranges everything = all_of_it;
-  operand_list operands;
+  operand_list operands(of_function.begin(), of_function.end());
   for (const array_view& each : inputs) {
     if (each.data)
       operands.push_back({.use = operand_access::by_element, .array = &each, .ranges = &everything});
@@ -83,6 +83,7 @@ void device_steps::launch(program& code, const launch_shape& shape, std::size_t 
                 {.code = &code,
                  .blocks = {{1, 1}},
                  .operands = operands,
+                 .checks_reads = has_captured_array(of_function),
                  .on_core = [](index_range) {},
                  .on_device = [&](const launch_piece&) { return shape; },
                  .largest_group = group_size},

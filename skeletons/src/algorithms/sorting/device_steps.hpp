@@ -38,7 +38,7 @@ class device_steps : immovable {
   /// One launch, which reads `inputs` and writes all of `outputs`. Those with no data are left out.
   void launch(program& code, const launch_shape& shape, std::size_t group_size,
               std::initializer_list<array_view> inputs, std::initializer_list<array_view> outputs,
-              prior before = prior::none) const;
+              prior before = prior::none, std::span<const operand> of_function = {}) const;
 
   /// As `detail::launch_foreign`. `enqueue` also gets each array's address there, or null for one with no
   /// data.

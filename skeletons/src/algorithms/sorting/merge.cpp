@@ -92,10 +92,12 @@ void merge_apart(const plan& steps, const ordering& order, core_merge merge_on_c
 
 void merge_compared(std::string_view name, const ordering& order, core_merge on_core, const array_view& a,
                     const array_view& b, const array_view& target) {
-  const plan steps(name, {});
+  const plan steps(name, order.of_function);
   target.data->begin_access(name, target.range(), access::overwrite);
   if (target.shape.size() == 0) return;
-  const array_view place = target.overlaps(a) || target.overlaps(b) ? target.successor(target.shape) : target;
+  const array_view place = target.overlaps(a) || target.overlaps(b) || has_captured_array(order.of_function)
+                               ? target.successor(target.shape)
+                               : target;
   merge_apart(steps, order, on_core, {a, b, place});
   steps.deliver(place, target);
 }

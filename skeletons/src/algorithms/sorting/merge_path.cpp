@@ -24,13 +24,13 @@ std::uint64_t merge_path::items() const noexcept {
 }
 
 program& merge_path::program_for(step which) const {
-  return order_->programs->get(name_, *tuned_, {}, {static_cast<int>(which), value_size_}, [&] {
-    return order_->is_portable ? std::optional(write(which)) : std::nullopt;
-  });
+  return order_->programs->get(
+      name_, *tuned_, order_->of_function, {static_cast<int>(which), value_size_},
+      [&] { return order_->is_portable ? std::optional(write(which)) : std::nullopt; });
 }
 
 kernel merge_path::write(step which) const {
-  kernel_writer writer(*tuned_, 1, false);
+  kernel_writer writer(*tuned_, 1, has_captured_array(order_->of_function));
   writer.define_macro("YOKE_A", writer.ranged_input(order_->key));
   writer.define_macro("YOKE_B", writer.ranged_input(order_->key));
   if (which == step::find_splits) {
@@ -66,10 +66,11 @@ void merge_path::merge_pairs(const device_steps& on, std::size_t group_size,
     const std::size_t finders = on.group_size_for(finding);
     launch_shape of_finders{divide_up(tiles, finders - 1), pairs};
     of_finders.numbers.push_back(tile);
-    on.launch(finding, of_finders, finders, {from.keys, b}, {splits}, before);
+    on.launch(finding, of_finders, finders, {from.keys, b}, {splits}, before, order_->of_function);
   }
   on.launch(main_program(), {tiles, pairs}, group_size,
-            {from.keys, b, from.values, has_few_tiles ? b : splits}, {to.keys, to.values});
+            {from.keys, b, from.values, has_few_tiles ? b : splits}, {to.keys, to.values}, prior::none,
+            order_->of_function);
 }
 
 void merge_path::merge(const device_steps& on, const array_view& a, const array_view& b,
@@ -92,7 +93,8 @@ void merge_path::sort(const device_steps& on, ping_pong& keys, ping_pong& values
   for (std::uint64_t done = 0; done < passes; ++done, keys.flip(), values.flip()) {
     if (done == 0) {
       on.launch(sorting, {divide_up(size, tile), {size, 0, 0, 0}}, group_size,
-                {keys.current(), keys.current(), values.current()}, {keys.next(), values.next()});
+                {keys.current(), keys.current(), values.current()}, {keys.next(), values.next()}, prior::none,
+                order_->of_function);
     } else {
       merge_pairs(on, group_size, {size, tile << (done - 1), tile << done, 0}, keys.current(),
                   {keys.current(), values.current()}, {keys.next(), values.next()}, splits);

@@ -7,7 +7,7 @@
 #define YOKE_COMPUTED 2  // a few elements that come from no array, likewise
 
 // The first `count` of `most` values, which is a constant.
-YOKE_FUNCTION yoke_value yoke_pairwise(yoke_value* values, uint32_t most, uint32_t count) {
+YOKE_FUNCTION yoke_value yoke_pairwise(yoke_value* values, uint32_t most, uint32_t count YOKE_CAPTURES) {
 #pragma unroll
   for (uint32_t apart = 1; apart < most; apart *= 2) {
 #pragma unroll
@@ -58,7 +58,7 @@ YOKE_FUNCTION yoke_value yoke_fold_unit(uint64_t start, uint32_t count, uint64_t
     for (uint32_t i = 0; i < yoke_batch; ++i)
       values[i] = yoke_value_at(start + (i < count ? i : 0) YOKE_ARGUMENTS);
   }
-  return yoke_pairwise(values, yoke_batch, is_packed ? yoke_batch : count);
+  return yoke_pairwise(values, yoke_batch, is_packed ? yoke_batch : count YOKE_CAPTURED);
 }
 
 #endif
@@ -212,7 +212,7 @@ YOKE_KERNEL void YOKE_ROOM yoke_reduce(YOKE_PIECE, uint64_t lowest, uint64_t hig
         yoke_value values[4];
 #pragma unroll
         for (uint32_t i = 0; i < 4; ++i) values[i] = tile[from + 4 * four + i];
-        tile[yoke_slots - from + four] = yoke_pairwise(values, 4, held - in_line);
+        tile[yoke_slots - from + four] = yoke_pairwise(values, 4, held - in_line YOKE_CAPTURED);
       }
       group_barrier();
       from = yoke_slots - from;

@@ -24,7 +24,7 @@ YOKE_FUNCTION yoke_value yoke_from_lane(yoke_value own, uint32_t lane) {
 }
 
 // Combines each lane's value with those of all lanes before it.
-YOKE_FUNCTION yoke_value yoke_scan_lanes(yoke_value own, uint32_t lane) {
+YOKE_FUNCTION yoke_value yoke_scan_lanes(yoke_value own, uint32_t lane YOKE_CAPTURES) {
 #pragma unroll
   for (uint32_t step = 1; step < yoke_warp; step *= 2) {
     const yoke_value left = yoke_from_lane(own, lane - step);
@@ -85,7 +85,7 @@ YOKE_KERNEL void YOKE_DETAIL_ROOM_FOR(yoke_groups, yoke_group_size)
   for (uint32_t r = 0; r < yoke_rounds; ++r) {
 #pragma unroll
     for (uint32_t i = 1; i < yoke_width; ++i) sums[r][i] = YOKE_COMBINE(sums[r][i - 1], sums[r][i]);
-    yoke_value through = yoke_scan_lanes(sums[r][yoke_width - 1], lane);
+    yoke_value through = yoke_scan_lanes(sums[r][yoke_width - 1], lane YOKE_CAPTURED);
     if (r != 0) through = YOKE_COMBINE(warp_total, through);
     yoke_value before = yoke_from_lane(through, lane - 1);
     if (r != 0 && lane == 0) before = warp_total;
@@ -112,8 +112,8 @@ YOKE_KERNEL void YOKE_DETAIL_ROOM_FOR(yoke_groups, yoke_group_size)
   const uint32_t earlier = min((uint32_t)yoke_window, group_id());
   if (warp * yoke_warp < earlier) {
     const uint32_t tile = group_id() - earlier + min(local_id(), earlier - 1);
-    const yoke_value through =
-        yoke_scan_lanes(yoke_await(posts, local_id() == 0 && tile != 0 ? group_count() + tile : tile), lane);
+    const yoke_value through = yoke_scan_lanes(
+        yoke_await(posts, local_id() == 0 && tile != 0 ? group_count() + tile : tile), lane YOKE_CAPTURED);
     if (local_id() == min(warp * yoke_warp + yoke_warp, earlier) - 1) window_totals[warp] = through;
   }
   group_barrier();

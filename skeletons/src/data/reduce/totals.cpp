@@ -10,7 +10,8 @@ namespace {
 fold_facts facts_of_totals(fold_facts facts, const reduction_layout& layout) {
   const std::uint64_t in_a_line = layout.blocks_a_line();
   facts.shape = layout.by_column ? extent{in_a_line, layout.lines} : extent{layout.lines, in_a_line};
-  facts.checks_reads = facts.reads_subtrees = facts.reads_leaves = false;
+  facts.checks_reads = has_captured_array(facts.of_operation);
+  facts.reads_subtrees = facts.reads_leaves = false;
   facts.loop = nullptr;
   return facts;
 }
@@ -20,6 +21,12 @@ fold_facts facts_of_totals(fold_facts facts, const reduction_layout& layout) {
 std::vector<std::byte> bytes_of_start(const fold_facts& sums) {
   const auto* const start = static_cast<const std::byte*>(sums.start);
   return start != nullptr ? std::vector(start, start + sums.size) : std::vector<std::byte>(sums.size);
+}
+
+operand_list with_operation(std::span<const operand> operands, const fold_facts& sums) {
+  operand_list all(operands.begin(), operands.end());
+  all.insert(all.end(), sums.of_operation.begin(), sums.of_operation.end());
+  return all;
 }
 
 block_totals::block_totals(const folding& source, const reduction_layout& layout, bool is_for_the_host)
@@ -50,12 +57,14 @@ void reduce_blocks(plan& steps, const folding& fold, const reduction_layout& lay
   const auto on_device = [&](const launch_piece& piece) { return launch.shape_of(piece); };
   const program_cache::variant variant{0,           layout.by_column,  earlier != nullptr,
                                        takes_start, sums.checks_reads, layout.lines == 1};
+  const operand_list of_totals = earlier != nullptr ? with_operation(own, sums) : operand_list();
   const pass work{
       .code =
           &steps.program_from(sums.cache->programs, variant, [&] { return launch.write(fold, takes_start); }),
       .blocks = layout.blocks(),
       .grain = reduction_grain(tuned, sums, layout),
-      .operands = earlier != nullptr ? own : steps.inputs_and(std::span(own).subspan(takes_start ? 1 : 2)),
+      .operands =
+          earlier != nullptr ? of_totals : steps.inputs_and(std::span(own).subspan(takes_start ? 1 : 2)),
       .checks_reads = sums.checks_reads,
       .on_core = on_core,
       .on_device = on_device,

@@ -62,7 +62,7 @@ struct array_view : strided_layout {
   /// For a container's own view. Both throw `argument_error` if a guard holds the elements that would be let
   /// go.
   void replace_with(array_view next);
-  void resize(const tensor_shape& wanted);
+  void resize(const tensor_shape& wanted, std::span<const std::byte> new_element = {});
 
   void distribute(const context& run, const distribution& layout) const;
 };

@@ -21,7 +21,10 @@ class kernel;
 
 namespace detail {
 
-/// A grid of up to three dimensions, for plain OpenCL C, CUDA C++ and PTX.
+/// Along the second and the third axis of a grid.
+constexpr std::size_t most_groups_across = 65535;
+
+/// A grid as a back end takes it.
 struct lattice {
   std::array<std::size_t, 3> groups{1, 1, 1};
   std::array<std::size_t, 3> group_size{1, 1, 1};
@@ -30,9 +33,7 @@ struct lattice {
   [[nodiscard]] grid in_a_line() const noexcept {
     return {groups[0] * groups[1] * groups[2], group_size[0] * group_size[1] * group_size[2]};
   }
-  [[nodiscard]] static lattice of(grid line) noexcept {
-    return {{line.groups, 1, 1}, {line.group_size, 1, 1}};
-  }
+  [[nodiscard]] static lattice of(const grid& shape) noexcept;
 };
 
 enum class writing : std::uint8_t { never, perhaps, surely };
@@ -64,11 +65,11 @@ struct kernel_state;
 [[nodiscard]] std::size_t group_size_of(const kernel& generated, device where);
 
 /// Launches a user's kernel on its target, and waits.
-void launch_checked(const kernel& code, grid shape, std::span<const argument> arguments);
+void launch_checked(const kernel& code, const grid& shape, std::span<const argument> arguments);
 
 /// For Yoke's own kernels, which write every element of an output. A launch that leaves nothing to download
 /// is not waited for.
-void launch(const context& run, const kernel& code, device where, grid shape,
+void launch(const context& run, const kernel& code, device where, const grid& shape,
             std::span<const argument> arguments);
 
 /// The same for a vendor's library on a CUDA device. `enqueue` queues its kernels on the `cudaStream_t` that
@@ -76,8 +77,8 @@ void launch(const context& run, const kernel& code, device where, grid shape,
 void launch_foreign(const context& run, std::string_view name, device where,
                     std::span<const argument> arguments, function_ref<int(void* stream)> enqueue);
 
-/// Launches `count` times and waits, taking each list of buffers in turn. The shared dialect gets its groups
-/// in a line. Throws `cancelled` if the run is stopped.
+/// Launches `count` times and waits, taking each list of buffers in turn.
+/// Throws `cancelled` if the run is stopped.
 void launch_in_turn(const context& run, const kernel& code, device where, const lattice& shape,
                     std::span<const std::vector<argument>> turns, std::uint64_t count);
 

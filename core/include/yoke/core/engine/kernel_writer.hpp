@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <yoke/core/detail/array_view.hpp>
+#include <yoke/core/detail/function_ref.hpp>
 #include <yoke/core/engine/tuning.hpp>
 #include <yoke/core/engine/window.hpp>
 #include <yoke/core/kernel.hpp>
@@ -22,12 +23,15 @@ namespace yoke::detail {
 struct stored_type {
   std::string name;
   std::size_t size = 0;
-  std::optional<binding> structure{};  ///< The `YOKE_STRUCT` that it is or holds.
+  std::optional<binding> structure{};  ///< The user's class that it is or holds.
   std::string declaration{};           ///< If Yoke makes the type up.
 };
 
 /// The parameter that takes a `table` of that type.
 [[nodiscard]] stored_type pointer_to(stored_type elements);
+
+/// `type` is never destroyed.
+[[nodiscard]] stored_type stored_class(const type_spelling& type, const source_file& scope);
 
 struct typed_text {
   std::string value;
@@ -36,8 +40,7 @@ struct typed_text {
 
 /// Whether a device knows the type.
 template <class T>
-constexpr bool is_device_type =
-    device_number<T> || requires { T::yoke_name; } || requires { T::on_devices(); };
+constexpr bool is_device_type = portable_value<T> || requires { T::on_devices(); };
 
 /// It has no name unless a device knows it.
 template <class T>
@@ -46,9 +49,8 @@ stored_type stored_type_of() {
     return {{}, sizeof(T)};
   } else if constexpr (device_number<T>) {
     return {detail::device_type<std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>>(), sizeof(T)};
-  } else if constexpr (requires { T::yoke_name; }) {
-    const std::string name(T::yoke_name);
-    return {name, sizeof(T), binding(name, *this_source_file.find(name))};
+  } else if constexpr (portable_value<T>) {
+    return detail::stored_class(spelling_of<T>, this_source_file);
   } else {
     return T::on_devices();
   }
@@ -112,13 +114,18 @@ class kernel_writer {
   void scratch(std::string_view type);
 
   /// The text of a call of a portable function.
-  std::string call(binding function, const std::vector<std::string>& arguments);
-  [[nodiscard]] std::string next_function_name() const;
+  std::string call(const definition& function, const std::vector<std::string>& arguments);
 
   /// The same for a function with that body, in which `$0` and so on are its parameters, `$R` is its result's
   /// type, and other names of its own begin with `$` too.
   std::string call_text(const stored_type& result, const std::vector<stored_type>& parameters,
                         std::string_view body, const std::vector<std::string>& arguments);
+
+  /// The same for a closure that an operation calls. `write` declares its captured operands, and gives the
+  /// text of the call from `$0` and so on. A function of the kernel's text in which that stands takes
+  /// `YOKE_PARAMETERS`, or else `YOKE_CAPTURES`, for which it is given `YOKE_CAPTURED`.
+  std::string call_closure(const stored_type& result, const std::vector<stored_type>& parameters,
+                           function_ref<std::string()> write, const std::vector<std::string>& arguments);
 
   /// A number's text as that type. From floating point to an integer it saturates.
   std::string convert(scalar_type from, scalar_type to, std::string_view value);
@@ -141,6 +148,13 @@ class kernel_writer {
                              std::string_view name, const source_file& scope = this_source_file);
 
  private:
+  // Each begins with a comma, unless it is empty.
+  struct parameter_list {
+    std::string declared;
+    std::string passed;
+  };
+
+  [[nodiscard]] parameter_list captures() const;
   void introduce(const stored_type& type);
   std::string next_operand(const stored_type& type);
   void declare(std::string_view type, std::string_view name);
@@ -155,8 +169,8 @@ class kernel_writer {
   accessor_forms forms_;
   std::vector<binding> bindings_;
   std::string types_;
-  std::string parameters_;
-  std::string arguments_;
+  parameter_list parameters_;
+  parameter_list captured_;
   std::string packed_loads_;
   std::size_t bytes_to_stage_ = 0;
   std::string staged_;

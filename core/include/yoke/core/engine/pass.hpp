@@ -19,6 +19,7 @@ enum class operand_access : std::uint8_t {
   value,       ///< The same for every element.
   shape,       ///< A value: the pass's extents, for a kernel that needs coordinates.
   window,      ///< No argument. It says how far the operands with a halo are read.
+  function,    ///< No argument. Its value tells texts of one type apart, and is empty if it is not portable.
   single,      ///< An array of one element, which goes to all.
   by_element,  ///< Read at the pass's own elements.
   with_halo,   ///< Read there, and as far as the pass's windows reach.
@@ -52,6 +53,8 @@ struct operand {
   const block_ranges* ranges = nullptr;
   prior before = prior::none;
   bool may_stay_on_host = false;  ///< If a device has no room for a piece, the cores then do that.
+  bool is_captured =
+      false;  ///< By an operation. Such operands become a kernel's last arguments, in their order.
 
   [[nodiscard]] bool is_output() const noexcept {
     return use == operand_access::written || use == operand_access::combined;
@@ -72,6 +75,12 @@ struct operand {
 };
 
 using operand_list = std::vector<operand>;
+
+/// Whether an operation reads one of them anywhere, so that the pass must check its reads.
+[[nodiscard]] bool has_captured_array(std::span<const operand> operands) noexcept;
+
+/// Whether one stands for a callable that is not portable.
+[[nodiscard]] bool has_host_function(std::span<const operand> operands) noexcept;
 
 /// In one pass.
 constexpr std::size_t most_outputs = 4;
@@ -153,8 +162,8 @@ struct pass {
   [[nodiscard]] index_range all_blocks() const noexcept { return {0, blocks.count()}; }
 };
 
-/// A grain for that many elements. It depends on nothing else, since a maths function's last bit may differ
-/// between a loop's vector body and its scalar end.
+/// A grain for that many elements. It depends on nothing else, since a callable that is not portable may
+/// give other last bits in a loop's vector body than in its scalar end.
 [[nodiscard]] std::uint64_t grain_for(const tuning& tuned, std::uint64_t size) noexcept;
 
 /// How many elements a work-item takes at once, so that it loads `widest_load` bytes where it can.

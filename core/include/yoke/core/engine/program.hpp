@@ -31,6 +31,10 @@ class program : immovable {
   program(std::string_view name, std::optional<kernel> device_code, const void* origin);
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
+
+  /// For a report, where a callable keeps it on the cores.
+  [[nodiscard]] const std::string& name_on_the_cores() const noexcept { return name_on_the_cores_; }
+
   [[nodiscard]] const kernel* device_code() const noexcept { return device_code_ ? &*device_code_ : nullptr; }
   [[nodiscard]] const void* origin() const noexcept { return origin_; }
 
@@ -40,6 +44,7 @@ class program : immovable {
 
  private:
   alignas(64) std::string name_;
+  std::string name_on_the_cores_;
   std::optional<kernel> device_code_;
   const void* origin_;
 };
@@ -47,8 +52,8 @@ class program : immovable {
 /// Spares a call in a loop the writing of its text: each instantiation of a skeleton keeps one, as a static.
 class program_cache : immovable {
  public:
-  /// All that the text depends on beside the skeleton's types, the tuning and the inputs' strides and
-  /// windows: a few numbers and flags.
+  /// All that the text depends on beside the skeleton's types, the tuning and the inputs' strides,
+  /// windows and functions: a few numbers and flags.
   struct variant {
     template <std::integral... Numbers>
     // NOLINTNEXTLINE(google-explicit-constructor): written as a list

@@ -36,10 +36,12 @@ struct first_least {
   }
   std::string write(kernel_writer& writer, const std::vector<std::string>& arguments) const {
     const stored_type type = detail::stored_type_of<candidate>();
-    const std::string is_less = detail::write_call<bool>(writer, less, {"$1.yoke_value", "$0.yoke_value"});
+    const std::string is_less =
+        detail::write_call<bool, T, T>(writer, less, {"$1.yoke_value", "$0.yoke_value"});
     return writer.call_text(type, {type, type},
                             "return $0.yoke_tag == UINT64_MAX || " + is_less + " ? $1 : $0;", arguments);
   }
+  [[nodiscard]] constexpr const Less& inner() const noexcept { return less; }
 
   Less less;
 };

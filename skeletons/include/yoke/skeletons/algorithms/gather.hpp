@@ -21,7 +21,8 @@ struct element_of {
     return all[index];
   }
   static std::string write(kernel_writer& writer, const std::vector<std::string>& arguments) {
-    return detail::write_call<T>(writer, checked_element<T, std::uint64_t>, arguments);
+    return detail::write_call<T, array<T>, std::uint64_t>(writer, checked_element<T, std::uint64_t>,
+                                                          arguments);
   }
 };
 

@@ -51,11 +51,12 @@ struct has_partner {
   std::string write(kernel_writer& writer, const std::vector<std::string>& arguments) const {
     const stored_type key = detail::stored_type_of<Key>();
     const stored_type count = detail::stored_type_of<std::uint64_t>();
-    const std::string is_less = detail::write_call<bool>(writer, less, {"$2", "$0[$partner]"});
+    const std::string is_less = detail::write_call<bool, Key, Key>(writer, less, {"$2", "$0[$partner]"});
     return writer.call_text(
         detail::stored_type_of<bool>(), {detail::pointer_to(key), count, key, count, count, count},
         "const uint64_t $partner = $5 + $3 - $4; return $partner < $1 && !" + is_less + ';', arguments);
   }
+  [[nodiscard]] constexpr const Less& inner() const noexcept { return less; }
 
   Less less;
 };

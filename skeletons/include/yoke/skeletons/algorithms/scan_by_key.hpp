@@ -30,11 +30,13 @@ struct restarting {
   }
   std::string write(kernel_writer& writer, const std::vector<std::string>& arguments) const {
     const stored_type type = detail::stored_type_of<flagged>();
-    const std::string both = detail::write_call<Sum>(writer, op, {"$0.yoke_value", "$1.yoke_value"});
+    const std::string both =
+        detail::write_call<Sum, Sum, Sum>(writer, op, {"$0.yoke_value", "$1.yoke_value"});
     return writer.call_text(type, {type, type},
                             "if ($1.yoke_tag) return $1; $0.yoke_value = " + both + "; return $0;",
                             arguments);
   }
+  [[nodiscard]] constexpr const Op& inner() const noexcept { return op; }
 
   Op op;
 };

@@ -26,6 +26,7 @@ struct scattering {
   stored_type type;
   program_cache* programs = nullptr;
   bool is_portable = false;
+  operand_list of_operation{};
 };
 
 /// The positions have 4 or 8 bytes, and have been checked.
@@ -63,12 +64,14 @@ void scatter_as(const array_view& target, const Positions& positions, const Valu
   };
   constexpr bool is_portable = is_device_type<T> && (overwrites || runs_on_devices<Op>);
   const auto write = [&]([[maybe_unused]] kernel_writer& writer) {
-    if constexpr (is_portable && !overwrites) return detail::write_call<T>(writer, op, {"(a)", "(b)"});
+    if constexpr (is_portable && !overwrites) return detail::write_call<T, T, T>(writer, op, {"(a)", "(b)"});
     return std::string();
   };
   static constinit program_cache programs;
-  detail::scatter({apply, write, detail::stored_type_of<T>(), &programs, is_portable}, target,
-                  detail::stored<stored_index<typename Positions::value_type>>("scatter", at), given);
+  scattering how{apply, write, detail::stored_type_of<T>(), &programs, is_portable};
+  if constexpr (!overwrites) detail::collect_function(op, how.of_operation);
+  detail::scatter(how, target, detail::stored<stored_index<typename Positions::value_type>>("scatter", at),
+                  given);
 }
 
 }  // namespace detail

@@ -61,8 +61,10 @@ struct bound {
   }
   std::string write(kernel_writer& writer, const std::vector<std::string>& arguments) const {
     return detail::write_search(writer, detail::stored_type_of<Key>(), detail::stored_type_of<Needle>(),
-                                detail::write_call<bool>(writer, is_before, {"$key", "$2"}), arguments);
+                                detail::write_call<bool, Key, Needle>(writer, is_before, {"$key", "$2"}),
+                                arguments);
   }
+  [[nodiscard]] constexpr const IsBefore& inner() const noexcept { return is_before; }
 
   IsBefore is_before;
 };

@@ -20,7 +20,7 @@ template <class Node, class Keep>
     detail::check_same_size(name, source.shape().size(), keep.shape().size());
     return detail::fused_node(keep);
   } else {
-    return call_node<std::decay_t<Keep>, Node>(keep, {source});
+    return detail::call_of<std::decay_t<Keep>>(keep, std::tuple<Node>(source));
   }
 }
 

@@ -16,10 +16,11 @@ namespace yoke {
 /// throws `argument_error`; a `scalar`, and anything else, goes to every call. A new value compiles
 /// nothing.
 ///
-/// A `YOKE_FN` runs on any processor. Any other callable runs on the cores, under every placement.
+/// A `YOKE_FN`, a `YOKE_CLOSURE` or a `function` runs on any processor. Any other callable runs on the cores,
+/// under every placement.
 template <std::copy_constructible F, class... Operands>
 [[nodiscard]] auto map(F f, const Operands&... operands) {
-  return expression(detail::call_node(std::move(f), std::tuple_cat(detail::nodes_of(operands)...)));
+  return expression(detail::call_of(std::move(f), std::tuple_cat(detail::nodes_of(operands)...)));
 }
 
 /// The numbers from 0 up to `size`, as an operand.

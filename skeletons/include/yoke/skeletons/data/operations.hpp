@@ -6,11 +6,10 @@
 #include <string_view>
 #include <type_traits>
 
+#include <yoke/core/detail/maths.hpp>
+
 namespace yoke {
 namespace detail {
-
-template <class T>
-concept number = std::is_arithmetic_v<T>;
 
 template <class A, class B>
 using promoted = decltype(A() + B());

@@ -24,12 +24,12 @@ void reduce_lines(plan& steps, const folding& fold, bool by_column, const array_
 [[nodiscard]] bool can_fold_windows(std::span<const operand> inputs) noexcept;
 
 /// Calls `use(plan, node)` with the source, or if its windows are too large with its values.
-template <class Node, class Use>
-void with_fold_plan(std::string_view name, const Node& source, const Use& use) {
-  plan steps(name, detail::operands_of(source));
+template <class Node, class Op, class Use>
+void with_fold_plan(std::string_view name, const Node& source, const Op& op, const Use& use) {
+  plan steps(name, detail::with_function(detail::operands_of(source), op));
   if constexpr (Node::has_window && Node::is_portable) {
     if (!detail::can_fold_windows(steps.inputs()))
-      return detail::with_fold_plan(name, detail::without_windows(source), use);
+      return detail::with_fold_plan(name, detail::without_windows(source), op, use);
   }
   use(steps, source);
 }
@@ -37,7 +37,7 @@ void with_fold_plan(std::string_view name, const Node& source, const Use& use) {
 template <class Sum, class Node, class Op>
 Sum reduce_as(const Node& source, const Sum& start, const Op& op) {
   Sum total = start;
-  detail::with_fold_plan("reduce", source, [&](plan& steps, const auto& node) {
+  detail::with_fold_plan("reduce", source, op, [&](plan& steps, const auto& node) {
     detail::reduce_all(steps, typed_folding(node, {node.shape().size(), 1}, op, start, true),
                        std::addressof(total));
   });
@@ -53,7 +53,7 @@ auto reduce_each(std::string_view name, const Node& source, const Start& start, 
   container<sum, Rank> totals(kept, detail::bytes_of(first));
   const std::uint64_t length = kept.size() != 0 ? source.shape().size() / kept.size() : 0;
   const extent lines = by_column ? extent{length, kept.size()} : extent{kept.size(), length};
-  detail::with_fold_plan(name, source, [&](plan& steps, const auto& node) {
+  detail::with_fold_plan(name, source, op, [&](plan& steps, const auto& node) {
     detail::reduce_lines(steps, typed_folding(node, lines, op, first, true), by_column, totals.as_view());
   });
   return totals;

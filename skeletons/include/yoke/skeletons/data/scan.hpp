@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstring>
 #include <functional>
 #include <optional>
 #include <string>
@@ -30,7 +31,37 @@ struct scanning {
 
 void scan(plan& steps, const folding& fold, const scanning& how, const array_view& target);
 
-YOKE_DETAIL_BEGIN_LOOPS
+/// The running totals of whole vectors of 32 bytes, after `sum`, which takes them in. Returns how many
+/// numbers that was.
+template <number Sum>
+YOKE_DETAIL_INLINED std::uint64_t add_up_vectors(const Sum* in, std::uint64_t count, Sum before, Sum& sum,
+                                                 Sum* out) {
+  using vector [[gnu::vector_size(32)]] = Sum;
+  constexpr std::uint64_t lanes = sizeof(vector) / sizeof(Sum);
+  const vector none = add::identity<Sum> - vector{};
+  vector earlier = none;
+  std::uint64_t done = 0;
+  for (; done + lanes <= count; done += lanes) {
+    vector own;
+    vector all;
+    std::memcpy(&own, in + done, sizeof own);
+    if constexpr (lanes == 8) {
+      own += __builtin_shufflevector(own, none, 8, 0, 1, 2, 12, 4, 5, 6);
+      own += __builtin_shufflevector(own, none, 8, 9, 0, 1, 12, 13, 4, 5);
+      own += __builtin_shufflevector(own, none, 8, 9, 10, 11, 3, 3, 3, 3);
+      all = __builtin_shufflevector(own, own, 7, 7, 7, 7, 7, 7, 7, 7);
+    } else {
+      own += __builtin_shufflevector(own, none, 4, 0, 6, 2);
+      own += __builtin_shufflevector(own, none, 4, 5, 1, 1);
+      all = __builtin_shufflevector(own, own, 3, 3, 3, 3);
+    }
+    own = before + (earlier + own);
+    earlier += all;
+    std::memcpy(out + done, &own, sizeof own);
+  }
+  sum = earlier[0];
+  return done;
+}
 
 /// The carry comes last, so that it is rounded into each sum once. Returns the total without it.
 template <class Sum, class Op>
@@ -38,13 +69,11 @@ YOKE_DETAIL_INLINED Sum scan_run(const Op& op, const Sum* in, std::uint64_t coun
                                  Sum* out) {
   if constexpr (std::same_as<Op, add>) {
     const Sum before = carry != nullptr ? *carry : add::identity<Sum>;
-    Sum sum = 0;
-#pragma omp simd reduction(inscan, + : sum)
-    for (std::uint64_t i = 0; i < count; ++i) {
-      sum += in[i];
-#pragma omp scan inclusive(sum)
-      out[i] = before + sum;
-    }
+    Sum sum = add::identity<Sum>;
+    std::uint64_t done = 0;
+    if constexpr (sizeof(Sum) == 4 || sizeof(Sum) == 8)
+      done = detail::add_up_vectors(in, count, before, sum, out);
+    for (; done < count; ++done) out[done] = before + (sum += in[done]);
     return sum;
   } else {
     Sum sum = out[0] = in[0];
@@ -56,8 +85,6 @@ YOKE_DETAIL_INLINED Sum scan_run(const Op& op, const Sum* in, std::uint64_t coun
     return sum;
   }
 }
-
-YOKE_DETAIL_END_LOOPS
 
 /// What `op` gives for the target's type, if that is a wider number; otherwise `Sum`.
 template <class Sum, class T, class Op>
@@ -93,7 +120,7 @@ class scan_of {
   void write_to(const array_view& target) const {
     using wide = typename widened<Sum, T, Op>::type;
     static constinit program_cache programs;
-    plan steps("scan", detail::operands_of(source_));
+    plan steps("scan", detail::with_function(detail::operands_of(source_), op_));
     const wide start = start_ ? detail::converted<wide>(*start_) : detail::any_value<wide>();
     const typed_folding fold(source_, {shape().size(), 1}, op_, start, start_.has_value());
     const auto scan_run = [&](const void* in, std::uint64_t count, const void* carry, void* out,

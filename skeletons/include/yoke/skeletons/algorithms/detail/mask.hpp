@@ -34,7 +34,11 @@ struct marking {
   std::optional<function_ref<std::string(kernel_writer&)>> of_neighbours{};
 
   program_cache* programs = nullptr;  ///< Null if no device can run it.
+  operand_list of_function{};         ///< That `of_neighbours` calls.
 };
+
+/// The source's operands, and the marking's if there is one.
+[[nodiscard]] operand_list operands_for(const element_source& source, const marking* how);
 
 [[nodiscard]] mask make_mask(std::string_view name, const element_source& source,
                              const marking* how = nullptr);
@@ -105,11 +109,12 @@ auto with_runs(const Node& node, const Begins& begins, const Use& use) {
   };
   const auto write = [&]([[maybe_unused]] kernel_writer& writer) {
     if constexpr (runs_on_devices<Begins>)
-      return detail::write_call<bool>(writer, begins, {"(before)", "(own)"});
+      return detail::write_call<bool, element, element>(writer, begins, {"(before)", "(own)"});
     return std::string();
   };
   static constinit program_cache programs;
-  return use(source, marking{on_core, write, runs_on_devices<Begins> ? &programs : nullptr});
+  return use(source, marking{on_core, write, runs_on_devices<Begins> ? &programs : nullptr,
+                             detail::with_function({}, begins)});
 }
 
 /// The `begins` for runs of equal elements.

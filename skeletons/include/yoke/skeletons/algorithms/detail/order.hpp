@@ -72,9 +72,11 @@ struct reversed {
   {
     return {F::by_bits().type, !F::by_bits().is_descending, F::by_bits().splits_zeros};
   }
-  std::string write(kernel_writer& writer, const std::vector<std::string>& arguments) const {
-    return detail::write_call<bool>(writer, f, {arguments[1], arguments[0]});
+  template <class Result, class A, class B>
+  std::string write_for(kernel_writer& writer, const std::vector<std::string>& arguments) const {
+    return detail::write_call<bool, B, A>(writer, f, {arguments[1], arguments[0]});
   }
+  [[nodiscard]] constexpr const F& inner() const noexcept { return f; }
 
   F f;
 };
@@ -87,9 +89,11 @@ struct negated {
   constexpr bool operator()(const auto&... arguments) const {
     return !detail::apply_function(f, arguments...);
   }
-  std::string write(kernel_writer& writer, const std::vector<std::string>& arguments) const {
-    return "(!" + detail::write_call<bool>(writer, f, arguments) + ')';
+  template <class Result, class... Args>
+  std::string write_for(kernel_writer& writer, const std::vector<std::string>& arguments) const {
+    return "(!" + detail::write_call<bool, Args...>(writer, f, arguments) + ')';
   }
+  [[nodiscard]] constexpr const F& inner() const noexcept { return f; }
 
   F f;
 };

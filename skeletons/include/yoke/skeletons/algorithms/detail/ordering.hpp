@@ -19,6 +19,7 @@ class ordering : immovable {
   stored_type key;
   bool is_portable = false;
   program_cache* programs = nullptr;
+  operand_list of_function;
 
  protected:
   ordering() = default;
@@ -33,6 +34,7 @@ class typed_ordering final : public ordering {
     key = detail::stored_type_of<Key>();
     is_portable = runs_on_devices<Less> && is_device_type<Key>;
     programs = &cache;
+    detail::collect_function(less, of_function);
   }
 
   [[nodiscard]] bool is_less(const void* a, const void* b) const override {
@@ -44,7 +46,8 @@ class typed_ordering final : public ordering {
   }
 
   [[nodiscard]] std::string write_less([[maybe_unused]] kernel_writer& writer) const override {
-    if constexpr (runs_on_devices<Less>) return detail::write_call<bool>(writer, *less_, {"(a)", "(b)"});
+    if constexpr (runs_on_devices<Less>)
+      return detail::write_call<bool, Key, Key>(writer, *less_, {"(a)", "(b)"});
     return {};
   }
 

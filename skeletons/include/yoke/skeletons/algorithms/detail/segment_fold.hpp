@@ -93,7 +93,7 @@ void store_segment_totals(std::string_view name, const Node& source, const Op& o
       }
     });
   };
-  detail::fold_segments(name, detail::operands_of(source),
+  detail::fold_segments(name, detail::with_function(detail::operands_of(source), op),
                         typed_folding(source, {source.shape().size(), 1}, op, sample, start != nullptr),
                         fold_pieces, offsets, end, totals);
 }

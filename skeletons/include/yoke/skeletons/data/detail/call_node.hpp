@@ -3,61 +3,15 @@
 
 #include <algorithm>
 #include <string>
-#include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
+#include <yoke/skeletons/data/detail/calls.hpp>
 #include <yoke/skeletons/data/detail/loops.hpp>
 #include <yoke/skeletons/data/detail/nodes.hpp>
 
 namespace yoke::detail {
-
-// Arguments convert to the function's parameters as they do on a device, where a 64-bit index may become an
-// `int`.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wconversion"
-#pragma GCC diagnostic ignored "-Wsign-conversion"
-#pragma GCC diagnostic ignored "-Wfloat-conversion"
-template <class F, class... Args>
-YOKE_DETAIL_INLINED constexpr auto apply_function(const F& f, const Args&... arguments) {
-  static_assert(std::is_invocable_v<const F&, const Args&...>,
-                "yoke: the function must take one argument for each operand, of its element's type; for "
-                "around(...) a neighbours<T>, and for indices(...) one for each axis");
-  return f(arguments...);  // NOLINT(*-narrowing-conversions)
-}
-#pragma GCC diagnostic pop
-
-template <class F, class... Args>
-using applied = decltype(detail::apply_function(std::declval<const F&>(), std::declval<const Args&>()...));
-
-/// An operation of one or two numbers, whose device form is a pattern, such as `({} + {})`.
-template <class F>
-concept built_in = requires { F::device_pattern; };
-
-/// A function of Yoke's own that writes its device code itself, often around another's.
-template <class F>
-concept composite = requires { requires F::has_device_text; };
-
-template <class F>
-concept runs_on_devices = built_in<F> || portable_function<F> || composite<F>;
-
-/// The pattern with the operands, as that type, in its places; and the result as that type.
-[[nodiscard]] std::string write_built_in(std::string_view pattern, scalar_type type,
-                                         const std::vector<std::string>& operands);
-
-/// The device code of a call whose result is a `Result`.
-template <class Result, runs_on_devices F>
-std::string write_call(kernel_writer& writer, const F& f, const std::vector<std::string>& arguments) {
-  if constexpr (built_in<F>) {
-    return detail::write_built_in(F::device_pattern, scalar_type_of<Result>, arguments);
-  } else if constexpr (composite<F>) {
-    return f.write(writer, arguments);
-  } else {
-    return writer.call(binding(writer.next_function_name(), f), arguments);
-  }
-}
 
 template <class F, class... Nodes>
 class call_node : public node_base {
@@ -66,10 +20,11 @@ class call_node : public node_base {
   static constexpr std::size_t rank = std::max({std::size_t{0}, Nodes::rank...});
   static constexpr std::size_t leaves = (Nodes::leaves + ... + 0);
   static constexpr std::size_t staged_inputs = (Nodes::staged_inputs + ... + 0);
-  static constexpr bool is_portable = runs_on_devices<F> && (Nodes::is_portable && ...);
+  static constexpr bool is_portable =
+      runs_on_devices<F> && is_device_type<value_type> && (Nodes::is_portable && ...);
   static constexpr bool needs_coordinates = (Nodes::needs_coordinates || ...);
   static constexpr bool has_window = (Nodes::has_window || ...);
-  static constexpr bool may_stray = (Nodes::may_stray || ...);
+  static constexpr bool may_stray = captures_arrays<F> || (Nodes::may_stray || ...);
   static_assert((Nodes::is_array || ...),
                 "yoke: a map needs a container, an expression or indices(...) to go over");
   static_assert(((Nodes::rank == 0 || Nodes::rank == rank) && ...),
@@ -91,12 +46,14 @@ class call_node : public node_base {
 
   void collect(operand_list& all) const {
     std::apply([&](const auto&... each) { (each.collect(all), ...); }, nodes_);
+    detail::collect_function(f_, all);
   }
 
   std::string write(kernel_writer& writer) const {
     return std::apply(
         [&](const auto&... each) {
-          return detail::write_call<value_type>(writer, f_, {each.write(writer)...});
+          return detail::write_call<value_type, typename Nodes::value_type...>(writer, f_,
+                                                                               {each.write(writer)...});
         },
         nodes_);
   }
@@ -145,5 +102,15 @@ class call_node : public node_base {
   std::tuple<Nodes...> nodes_;
   tensor_shape shape_;
 };
+
+/// A closure's captures become further operands, so that its loop is that of any other function.
+template <class F, class... Nodes>
+[[nodiscard]] auto call_of(F f, std::tuple<Nodes...> nodes) {
+  if constexpr (capturing<F>) {
+    return call_node(f.with_captures_as_parameters(), std::tuple_cat(std::move(nodes), f.captures()));
+  } else {
+    return call_node<F, Nodes...>(std::move(f), std::move(nodes));
+  }
+}
 
 }  // namespace yoke::detail

@@ -27,12 +27,18 @@ YOKE_DETAIL_INLINED constexpr T converted(const From& value) {
   }
 }
 
+// clang-format off
+inline constexpr auto unchanged = YOKE_FN((auto yoke_given) { return yoke_given; });
+// clang-format on
+
 template <class T, class From>
 std::string write_converted([[maybe_unused]] kernel_writer& writer, const std::string& value) {
   if constexpr (device_number<T> && device_number<From>) {
     return writer.convert(scalar_type_of<From>, scalar_type_of<T>, value);
   } else if constexpr (!std::same_as<T, From> && requires { From::write_as_value(value); }) {
     return From::write_as_value(value);
+  } else if constexpr (!std::same_as<T, From> && portable_value<T> && portable_value<From>) {
+    return writer.call(detail::called_with<T, From>(unchanged.definition()), {value});
   } else {
     return value;
   }

@@ -11,6 +11,7 @@
 
 #include <yoke/core/detail/value_layout.hpp>
 #include <yoke/core/engine/kernel_writer.hpp>
+#include <yoke/core/engine/pass.hpp>
 #include <yoke/core/engine/program.hpp>
 #include <yoke/skeletons/data/detail/host_loop.hpp>
 
@@ -50,8 +51,9 @@ struct fold_facts {
   bool checks_reads = false;
   const void* start = nullptr;  ///< A sum; null if there is none.
 
-  const value_layout* layout = nullptr;  ///< Of a sum, if the operation is the user's and can be tried.
-  bool has_one_operation = false;        ///< Whether the operation's type tells all about it.
+  const value_layout* layout = nullptr;     ///< Of a sum, if the operation is the user's and can be tried.
+  std::span<const operand> of_operation{};  ///< Which every pass that combines sums must have.
+  bool has_one_operation = false;           ///< Whether the operation's type tells all about it.
 };
 
 /// Every pointer is to sums. Any thread may call it.
@@ -87,6 +89,9 @@ class folding : immovable {
  protected:
   ~folding() = default;
 };
+
+/// Those, and then the operation's.
+[[nodiscard]] operand_list with_operation(std::span<const operand> operands, const fold_facts& sums);
 
 /// For a kernel's argument, which is zeros if there is no start.
 [[nodiscard]] std::vector<std::byte> bytes_of_start(const fold_facts& sums);

@@ -13,13 +13,12 @@ namespace yoke::detail {
 
 YOKE_DETAIL_BEGIN_LOOPS
 
-/// Calls `step(i)` for each `i` below `count`; the calls must not depend on each other. A `simd` loop must
-/// not throw, so only portable, unchecked functions get one. Flattened, it would make clang forget that
-/// the calls are independent.
-template <bool CannotThrow, class Step>
-[[gnu::always_inline]] inline void for_each_lane(std::uint64_t count, const Step step) {
-  if constexpr (CannotThrow) {
-#pragma omp simd
+/// Calls `step(i)` for each `i` below `count`. Only portable, unchecked functions are known to have no side
+/// effects, so that the calls do not depend on each other. Flattened, it would make clang forget that.
+template <bool IsIndependent, class Step>
+YOKE_DETAIL_LOOP void for_each_lane(std::uint64_t count, const Step step) {
+  if constexpr (IsIndependent) {
+    YOKE_DETAIL_INDEPENDENT
     for (std::uint64_t i = 0; i < count; ++i) step(i);
   } else {
     for (std::uint64_t i = 0; i < count; ++i) step(i);

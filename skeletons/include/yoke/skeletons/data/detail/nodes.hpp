@@ -62,6 +62,7 @@ class array_node : public node_base {
 
   [[nodiscard]] const tensor_shape& shape() const noexcept { return held_.view.shape; }
   [[nodiscard]] const array_view& in_memory() const noexcept { return held_.view; }
+  [[nodiscard]] bool was_written() const noexcept { return held_.watch->was_written; }
   [[nodiscard]] const T* on_host() const { return detail::host_elements<T>(held_.view); }
 
   void collect(operand_list& all) const { all.push_back({Use, &held_.view, held_.watch.get()}); }

@@ -121,14 +121,16 @@ class typed_folding final : public folding {
                  .reads_subtrees = reads_subtrees,
                  .reads_leaves = reads_leaves,
                  .is_portable = is_portable,
-                 .checks_reads = detail::needs_checks(source),
+                 .checks_reads = captures_arrays<Op> || detail::needs_checks(source),
                  .start = has_start ? std::addressof(sample) : nullptr,
                  .layout = layout_to_try(),
-                 .has_one_operation = std::is_empty_v<Op> || portable_function<Op>}),
+                 .has_one_operation = !has_state<Op>}),
         source_(&source),
         op_(std::addressof(op)),
         sample_(std::addressof(sample)),
-        loop_(source, facts.checks_reads) {
+        loop_(source, facts.checks_reads),
+        of_operation_(detail::with_function({}, op)) {
+    facts.of_operation = of_operation_;
     if constexpr (!lies_in_memory) facts.loop = &loop_;
   }
 
@@ -186,7 +188,7 @@ class typed_folding final : public folding {
   }
 
   [[nodiscard]] std::string write_operation([[maybe_unused]] kernel_writer& writer) const override {
-    if constexpr (is_portable) return detail::write_call<Sum>(writer, *op_, {"(a)", "(b)"});
+    if constexpr (is_portable) return detail::write_call<Sum, Sum, Sum>(writer, *op_, {"(a)", "(b)"});
     return {};
   }
 
@@ -214,6 +216,7 @@ class typed_folding final : public folding {
   const Op* op_;
   const Sum* sample_;
   std::conditional_t<lies_in_memory, no_loop, storing_loop<Sum, Node>> loop_;
+  operand_list of_operation_;
 };
 
 }  // namespace yoke::detail

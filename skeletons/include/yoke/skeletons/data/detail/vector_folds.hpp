@@ -25,10 +25,15 @@ constexpr std::uint64_t subtree_size =
 YOKE_DETAIL_BEGIN_LOOPS
 
 /// As `for_each_lane`, with several vectors at a time even where the compiler would unroll nothing.
-template <std::uint64_t Count, bool CannotThrow, class Step>
-[[gnu::always_inline]] inline void for_each_of(const Step step) {
-  if constexpr (CannotThrow) {
-#pragma omp simd simdlen(Count / 2)
+template <std::uint64_t Count, bool IsIndependent, class Step>
+YOKE_DETAIL_LOOP void for_each_of(const Step step) {
+  if constexpr (IsIndependent) {
+#if defined(__clang__)
+#pragma clang loop vectorize(assume_safety) vectorize_width(Count / 2)
+#else
+#pragma GCC ivdep
+#pragma GCC unroll 4
+#endif
     for (std::uint64_t i = 0; i < Count; ++i) step(i);
   } else {
     detail::for_each_lane<false>(Count, step);
@@ -84,7 +89,7 @@ template <class Op, class Sum>
 
 /// Stores the total of each `subtree_size` of `count` values, of which the last may be short, and may
 /// overwrite the next seven places too. Values that are given by reference lie in one array.
-template <class Op, bool CannotThrow, std::floating_point Sum, class Values>
+template <class Op, bool IsIndependent, std::floating_point Sum, class Values>
 YOKE_DETAIL_INLINED void fold_subtrees(const Values& value_at, std::uint64_t count, Sum* totals) {
   constexpr std::uint64_t per_row = subtree_size<Sum, Op>;
   std::uint64_t done = 0;
@@ -93,7 +98,7 @@ YOKE_DETAIL_INLINED void fold_subtrees(const Values& value_at, std::uint64_t cou
       detail::fold_square<Op>(&value_at(done), totals);
     } else {
       alignas(64) std::array<Sum, per_row * per_row> square;
-      detail::for_each_of<per_row * per_row, CannotThrow>(
+      detail::for_each_of<per_row * per_row, IsIndependent>(
           [&, done](std::uint64_t i) { square[i] = value_at(done + i); });
       detail::fold_square<Op>(square.data(), totals);
     }
@@ -101,13 +106,13 @@ YOKE_DETAIL_INLINED void fold_subtrees(const Values& value_at, std::uint64_t cou
   if (done == count) return;
   alignas(64) std::array<Sum, per_row * per_row> rest;
   rest.fill(Op::template identity<Sum>);
-  detail::for_each_lane<CannotThrow>(count - done,
-                                     [&, done](std::uint64_t i) { rest[i] = value_at(done + i); });
+  detail::for_each_lane<IsIndependent>(count - done,
+                                       [&, done](std::uint64_t i) { rest[i] = value_at(done + i); });
   detail::fold_square<Op>(rest.data(), totals);
 }
 
 /// The values may be of a narrower type, in which their totals over a tile then fit.
-template <class Op, bool CannotThrow, std::integral Sum, class Values>
+template <class Op, bool IsIndependent, std::integral Sum, class Values>
 YOKE_DETAIL_INLINED void fold_subtrees(const Values& value_at, std::uint64_t count, Sum* total) {
   using value = std::remove_cvref_t<decltype(value_at(0))>;
   constexpr std::uint64_t lanes = 256 / sizeof(value);
@@ -117,7 +122,7 @@ YOKE_DETAIL_INLINED void fold_subtrees(const Values& value_at, std::uint64_t cou
     alignas(64) std::array<value, lanes> sums;
     sums.fill(Op::template identity<value>);
     for (; done + lanes <= count; done += lanes)
-      detail::for_each_of<lanes, CannotThrow>(
+      detail::for_each_of<lanes, IsIndependent>(
           [&, done](std::uint64_t i) { Op::apply(sums[i], sums[i], value_at(done + i)); });
     for (const value each : sums) Op::apply(sum, sum, static_cast<Sum>(each));
   }
@@ -126,13 +131,13 @@ YOKE_DETAIL_INLINED void fold_subtrees(const Values& value_at, std::uint64_t cou
 }
 
 /// The same for each of some lines that lie one after another.
-template <class Op, bool CannotThrow, class Sum, class Values>
+template <class Op, bool IsIndependent, class Sum, class Values>
 YOKE_DETAIL_INLINED void fold_subtrees_of_lines(const Values value_at, std::uint64_t lines,
                                                 std::uint64_t length, Sum* totals) {
   constexpr std::uint64_t size = subtree_size<Sum, Op>;
   if (length % size == 0) length *= std::exchange(lines, 1);
   for (std::uint64_t line = 0; line < lines; ++line, totals += (length + size - 1) / size) {
-    detail::fold_subtrees<Op, CannotThrow>(
+    detail::fold_subtrees<Op, IsIndependent>(
         [&, first = line * length](std::uint64_t i)
             YOKE_DETAIL_INLINED -> decltype(auto) { return value_at(first + i); },
         length, totals);

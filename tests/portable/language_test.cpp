@@ -1,0 +1,262 @@
+// Each feature of C++ gives on a device what it gives on the host, and each text with two meanings is
+// refused.
+#include <array>
+#include <bit>
+#include <complex>
+#include <limits>
+#include <utility>
+
+#include "portable/support.hpp"
+
+// NOLINTBEGIN: the texts are here for their variety, and not for their style
+// clang-format off
+namespace language {
+
+YOKE_CODE(
+  constexpr float softening = 1e-6F;
+  constexpr int primes[] = {2, 3, 5, 7};
+  constexpr std::array<float, 3> weights{0.25F, 0.5F, 0.25F};
+  enum class wall : std::uint8_t { open, closed };
+  enum side { west, east = 5 };
+
+  template <class T>
+  struct vec3 {
+    T x = 0, y = 0, z = 1;
+    T norm() const { return std::sqrt(x * x + y * y + z * z); }
+    vec3& operator*=(T by) { x *= by, y *= by, z *= by; return *this; }
+    friend vec3 operator+(vec3 a, vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+  };
+
+  class counter {
+   public:
+    explicit counter(int first) : next_{first} {}
+    int draw() { return next_++; }
+    static constexpr int step = 1;
+   private:
+    int next_;
+  };
+
+  struct shape { int sides; };
+  struct square : shape { int area() const { return sides * sides; } };
+
+  inline int kind(int) { return 1; }
+  inline int kind(float) { return 2; }
+  inline int kind(bool) { return 3; }
+  inline void twice(int& v, int by = 2) { v *= by; }
+  template <class... T> constexpr auto sum(T... all) { return (all + ...); }
+  template <class F> auto apply_twice(F f, int v) { return f(f(v)); }
+  template <class T> struct traits { static constexpr int size = 0; };
+  inline int successor(int v) { return v + 1; }
+  inline float step(float position, float speed) { return position + 0.5F * speed; }
+
+  namespace metric { constexpr float unit = 1; inline float scaled(float v) { return v * unit; } }
+  namespace imperial { constexpr float unit = 25.4F; inline float scaled(float v) { return v * unit; } }
+  namespace own { inline float exp(float v) { return v + 100; } }
+)
+
+YOKE_CODE(
+  template <> struct traits<wall> { static constexpr int size = 9; };
+  template <class T> T middle(const yoke::neighbours<T>& p) { return p(-1) + p(1); }
+)
+
+YOKE_STRUCT(pair2, float x; float y;);
+YOKE_STRUCT(weighed, float x; float mass = 1.5F;);
+YOKE_STRUCT(settings, float gain; bool invert;);
+YOKE_CODE(inline pair2 operator-(pair2 a) { return {-a.x, -a.y}; })
+YOKE_DEF(turn, (const pair2& v, pair2* out) { out->x = -v.y; out->y = v.x; });
+YOKE_DEF(normal, (float u, float v) { return u - 2 * v; });
+
+namespace north { YOKE_CONST(latitude, 60); YOKE_DEF(climate, (int v) { return v + latitude; }); }
+namespace south { YOKE_CONST(latitude, -40); constexpr auto own_climate = YOKE_FN((int v) { return v + latitude; }); }
+namespace { YOKE_CODE(struct hidden { short a; double b; };) }
+
+namespace outside {
+inline float mix(float a, float b, float) { return a - b; }
+inline int climate(int v) { return -v; }
+}  // namespace outside
+
+namespace {
+
+using ::testing::Each;
+using ::testing::ElementsAre;
+using yoke::support::expect_as_on_the_host;
+using yoke::support::throws_with;
+using yoke::support::values_of;
+
+class portable_cpp : public yoke::support::placement_test {};
+INSTANTIATE_TEST_SUITE_P(on, portable_cpp, ::testing::ValuesIn(yoke::support::device_names()), yoke::support::test_name_of);
+
+TEST_P(portable_cpp, has_auto_casts_braces_references_and_lambdas) {
+  expect_as_on_the_host(YOKE_FN((int i) {
+    auto total = static_cast<float>(i) / float(7) + softening;
+    const pair2 both{total, 2};
+    auto& alias = total;
+    alias += (-both).y;
+    const auto add = [&](auto more) { total += static_cast<float>(more); };
+    for (const int each : {1, 2, 3}) add(each);
+    for (const int each : primes) add(each * i);
+    if (const auto [x, y] = both; x < y) add(weights[static_cast<std::size_t>(i % 3)]);
+    twice(i);
+    twice(i, 5);
+    const long long wide = 1'000'000'007LL * i;
+    const auto half = std::uint8_t(wide >> 20);
+    return total + static_cast<float>(half + sizeof(i > 1) + sizeof('a') + sizeof wide);
+  }));
+}
+
+TEST_P(portable_cpp, has_classes_templates_overloads_and_enumerations) {
+  expect_as_on_the_host(YOKE_FN((int i) {
+    vec3<float> v{0.1F * static_cast<float>(i)};
+    v *= 3;
+    counter numbers(i);
+    const int first = numbers.draw();
+    const int second = numbers.draw() * counter::step;
+    const wall gate = i % 2 == 0 ? wall::open : wall::closed;
+    const int picked = kind(i) + 10 * kind(v.x) + 100 * kind(i > 3) + traits<wall>::size + traits<int>::size + east;
+    return (v + vec3<float>()).norm() + step(v.x, 4) +
+           static_cast<float>(sum(first, second, picked, square{{i}}.area(), apply_twice(successor, i), gate == wall::open ? 1 : 0));
+  }));
+}
+
+TEST_P(portable_cpp, finds_each_name_where_the_host_does) {
+  using namespace north;
+  expect_as_on_the_host(YOKE_FN((int i) {
+    const auto x = static_cast<float>(i);
+    return metric::scaled(x) + ::language::imperial::scaled(x) + own::exp(x) + std::exp(x / 8) + exp(x / 9) +
+           static_cast<float>(climate(i) * south::latitude);
+  }));
+  expect_as_on_the_host(south::own_climate);
+}
+
+TEST_P(portable_cpp, has_arrays_pairs_limits_and_bits) {
+  expect_as_on_the_host(YOKE_FN((std::uint32_t i) {
+    std::array<std::uint32_t, 3> words{i, i * 0x9E3779B9U};
+    std::swap(words[0], words.back());
+    const auto [a, b, c] = words;
+    const std::pair both = std::make_pair(b, 0.5F);
+    constexpr int fixed = std::popcount(7U) + std::numeric_limits<std::int16_t>::digits;
+    const int counts = std::popcount(b) - 16 + std::countl_zero(b) + std::countr_zero(std::uint8_t(c)) + std::countl_one(std::uint64_t{a}) + fixed;
+    const std::uint32_t mixed = std::rotl(b, 7) ^ std::rotr(b, 3) ^ std::bit_ceil(c) ^ std::bit_floor(b) ^ std::bit_cast<std::uint32_t>(both.second);
+    const bool is_ordered = both < std::pair{3'000'000'000U, 0.F} && words != std::array{0U, 0U, 0U};
+    static_assert(std::is_same_v<decltype(counts), const int> && std::is_floating_point_v<float>);
+    return std::min({mixed, std::get<1>(words), std::numeric_limits<std::uint32_t>::max()}) * 1.0 + counts + std::bit_width(c) +
+           (is_ordered ? std::numeric_limits<float>::epsilon() : std::numbers::pi_v<float>);
+  }));
+}
+
+TEST_P(portable_cpp, has_complex_numbers) {
+  expect_as_on_the_host(YOKE_FN((int i) {
+    const std::complex<float> z = std::polar(1.5F, 0.3F * static_cast<float>(i));
+    const std::complex<double> wide(z);
+    const auto narrow = std::sqrt(std::exp(z) * conj(z) - 2.F) / (z + 3.F) + std::log(z);
+    return std::complex<double>(narrow) + (wide + 0.5) / wide * std::norm(wide) + std::abs(wide) + std::arg(wide);
+  }));
+}
+
+TEST_P(portable_cpp, keeps_to_c_where_that_means_the_same) {
+  expect_as_on_the_host(YOKE_FN((auto i) { return i + i; }), false);
+  expect_as_on_the_host(YOKE_FN((std::uint32_t i) { return 0.5F * (float)(std::popcount(i) - 16) + yoke::max(1.F, (float)i) + (float)north::climate(1); }), false);
+  const auto apply = YOKE_FN((float x, settings s) { return s.invert ? -x * s.gain : x * s.gain; });
+  EXPECT_THAT(values_of(yoke::eval(yoke::map(apply, yoke::vector<float>(3, 1), settings{2, true}))), Each(-2));
+}
+
+TEST_P(portable_cpp, takes_cpp_where_c_would_mean_something_else) {
+  expect_as_on_the_host(YOKE_FN((int i) { pair2 v = {(float)i, 1}; turn(v, &v); return v.y; }));
+  expect_as_on_the_host(YOKE_FN((int i) { return sizeof(i > 1); }));
+}
+
+TEST_P(portable_cpp, gives_the_maths_library_integers) {
+  if (!yoke::this_device().info().has_double) GTEST_SKIP() << "this device has no double";
+  expect_as_on_the_host(YOKE_FN((int i) { return sqrt(i) + sin(i) + i / log(2) + pow(i, 3) + floor(i) + fabs(-i) + isnan(i); }), false);
+}
+
+TEST_P(portable_cpp, has_room_for_a_large_local_array) {
+  const auto look_up = YOKE_FN((int i) {
+    int table[16384];
+    for (int k = 0; k < 16384; ++k) table[k] = k ^ i;
+    return table[i * 7 % 16384];
+  });
+  int greatest = 0;
+  for (int i = 0; i < 2000; ++i) greatest = std::max(greatest, look_up(i));
+  EXPECT_EQ(yoke::reduce(yoke::map(look_up, yoke::indices(2000)), 0, yoke::max), greatest);
+}
+
+TEST_P(portable_cpp, holds_classes_in_containers) {
+  YOKE_NEEDS_CPP();
+  yoke::vector<vec3<float>> points(3000);
+  points.resize(5000);
+  points = yoke::map(YOKE_FN((auto p, int i) { p.x = static_cast<float>(i % 2); return p; }), points, yoke::indices(5000));
+  const auto add = YOKE_FN((const auto& a, const auto& b) { return a + b; });
+  const vec3<float> total = yoke::reduce(points, vec3<float>{0, 0, 0}, add);
+  EXPECT_THAT((std::array{total.x, total.y, total.z}), ElementsAre(2500, 0, 5000));
+  points = yoke::map_overlap(YOKE_FN((auto p) { return middle(p); }), points, 1, yoke::edge::cyclic);
+  EXPECT_EQ(points.get(0).x + points.get(1).z, 4);
+
+  const auto describe = YOKE_FN((wall gate, weighed w, hidden h) { return std::pair(gate == wall::closed, w.mass + h.b); });
+  yoke::vector<bool> closed;
+  yoke::vector<double> masses;
+  yoke::tie(closed, masses) = yoke::map(describe, yoke::vector<wall>{wall::open, wall::closed}, yoke::vector<weighed>(2), hidden{1, 2});
+  EXPECT_THAT(values_of(closed), ElementsAre(false, true));
+  EXPECT_THAT(values_of(masses), Each(3.5));
+}
+
+TEST_P(portable_cpp, serves_a_users_kernel) {
+  YOKE_NEEDS_CPP();
+  const yoke::kernel norms(R"(
+    YOKE_KERNEL void norms(YOKE_GLOBAL const vec3<float>* all, YOKE_GLOBAL float* y) {
+      YOKE_SHARED float own[4];
+      const vec3<float> point = all[global_id()];
+      own[local_id()] = f(point.norm()) + language::metric::unit;
+      group_barrier();
+      y[global_id()] = own[3 - local_id()];
+    })", "norms", {{"f", YOKE_FN((auto v) { return v + v; })}});
+  std::vector<vec3<float>> points(4000);
+  for (std::size_t i = 0; i < points.size(); ++i) points[i].z = static_cast<float>(i);
+  std::vector<float> y(points.size());
+  norms({points.size() / 4, 4}, yoke::in(points), yoke::out(y));
+  for (std::size_t i = 0; i < y.size(); ++i) ASSERT_EQ(y[i], 2 * (i ^ 3) + 1);
+}
+
+TEST_P(portable_cpp, refuses_what_the_host_finds_outside_portable_text) {
+  using outside::mix;
+  const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
+  const std::string place = "language_test.cpp";
+  const std::string line = std::to_string(__LINE__ + 1);
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { return mix((float)i, 1.F, 0.5F); })), throws_with<yoke::compile_error>(place, line, "mix", "YOKE_"));
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { return outside::climate(i); })), throws_with<yoke::compile_error>(place, "outside"));
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { return ::exp((double)i); })), throws_with<yoke::compile_error>(place, "exp"));
+}
+
+TEST_P(portable_cpp, refuses_two_changes_to_one_object_in_an_expression) {
+  const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
+  const auto has_advice = throws_with<yoke::compile_error>("language_test.cpp", "two calls that change 'r'", "separate statements");
+  EXPECT_THAT(refusal_of(YOKE_FN((uint64_t i) { yoke::rng r = yoke::rng_start(1, i); return normal(yoke::rng_float(&r), yoke::rng_float(&r)); })), has_advice);
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { counter r(i); return sum(r.draw(), 2 * r.draw()); })), has_advice);
+  expect_as_on_the_host(YOKE_FN((uint64_t i) {
+    yoke::rng r = yoke::rng_start(1, i), s = r;
+    const float first = yoke::rng_float(&r), second = yoke::rng_float(&r);
+    return yoke::rng_below(&r, 1 + yoke::rng_below(&r, 9)) > 2 && yoke::rng_next(&r) > 5 ? normal(yoke::rng_float(&r), yoke::rng_float(&s)) : first - second;
+  }), false);
+}
+
+namespace shadowed {
+YOKE_CODE(inline float cbrt(float v) { return v; })
+constexpr auto calls_it = YOKE_FN((float v) { return cbrt(v); });
+}  // namespace shadowed
+
+TEST(portable_text, may_not_hide_the_library_in_vain) {
+  const yoke::on scope("seq");
+  EXPECT_THAT([] { static_cast<void>(yoke::eval(yoke::map(shadowed::calls_it, yoke::vector<float>(1)))); },
+              throws_with<yoke::compile_error>("cbrt is the library's here", "call that by its namespace"));
+}
+
+TEST(portable_text, is_checked_with_the_types_that_a_generic_function_is_given) {
+  const auto length = YOKE_FN((auto v) { return v.norm() + outside::mix(v.x, 0, 0); });
+  if (yoke::check_portable<vec3<double>>(YOKE_FN((auto v) { return v.norm(); })).empty()) GTEST_SKIP() << "no compiler of C++ for a device is at hand";
+  EXPECT_THROW(yoke::check_portable<vec3<float>>(length), yoke::compile_error);
+}
+
+}  // namespace
+}  // namespace language
+// clang-format on
+// NOLINTEND
