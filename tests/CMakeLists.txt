@@ -197,7 +197,7 @@ set(beyond_rusticl
   # It has no double.
   on/portable_functions.see_structures* on/portable_functions.get_constants* on/portable_functions.avoid_the_places*
   on/portable_functions.saturate* on/portable_functions.draw* *never_narrow* *largest_window* on/examples.*
-  *short_and_long_rows* *other_tuning*
+  *short_and_long_rows* *other_tuning* on/maths_on_devices.*
   # It takes minutes to compile a structure of 2 KiB.
   *large_structures*
   # Its groups hold 32 work-items.
@@ -221,6 +221,14 @@ if(YOKE_OCLGRIND)
   test_again(oclgrind "on/data_properties.*/opencl0:${small_shapes}" RC_PARAMS=max_size=12 ${YOKE_OCLGRIND} --data-races --uniform-writes)
   set_tests_properties(oclgrind PROPERTIES LABELS unsanitized
     FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence|OCLGRIND FATAL")
+endif()
+
+# g++ must vectorise a skeleton's loop with none but a user's flags, though it has a condition and calls.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_test(NAME vector_loop COMMAND_EXPAND_LISTS COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -O2 -S -o -
+    "-I$<JOIN:$<TARGET_PROPERTY:yoke_skeletons,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
+    ${CMAKE_CURRENT_SOURCE_DIR}/portable/vector_loop.cpp)
+  set_tests_properties(vector_loop PROPERTIES LABELS unsanitized PASS_REGULAR_EXPRESSION "vsqrtps[^\n]*%ymm")
 endif()
 
 # misuse_test(NAME FLOOR MESSAGE...): misuse/NAME.cpp, built on FLOOR, must be refused with each MESSAGE in turn.

@@ -14,6 +14,7 @@ using yoke::support::values_of;
 
 YOKE_STRUCT(both_prices, float call; float put;);
 constexpr auto axpy = YOKE_FN((float a, float x, float y) { return a * x + y; });
+constexpr auto pick = YOKE_FN((yoke::array<float> all, int i) { return all[i]; });
 constexpr auto price = YOKE_FN((float spot, float strike) {
   const both_prices both = {spot - strike, strike - spot};
   return both;

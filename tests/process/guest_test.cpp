@@ -52,6 +52,16 @@ TEST_P(a_guest, in_a_forked_child_refuses_the_parents_device_and_works_on_the_ho
   EXPECT_EQ(output_of_host("fork", gpu()), "4005000 4005000 4005000 refused 4005000 4005000 4005000 ");
 }
 
+TEST_P(a_guest, warns_once_of_a_callable_that_is_not_portable_if_only_devices_are_named) {
+  const auto under = [](const std::string& placement) {
+    const support::outcome result = support::process({"yoke_test_host", "lambda", placement}).wait();
+    EXPECT_EQ(result.out, "40 1");
+    return result.err;
+  };
+  EXPECT_THAT(under(gpu()), ::testing::MatchesRegex("[^\n]*not portable[^\n]*YOKE_FN[^\n]*\n"));
+  EXPECT_EQ(under(cpu_and_gpu()), "");
+}
+
 TEST(guest, ends_with_the_status_of_an_exit_in_users_code_after_the_static_destructors) {
   for (int turn = 0; turn < 5; ++turn) {
     EXPECT_EQ(output_of_host("exit in a stage", "0"), "status 3: destroyed");

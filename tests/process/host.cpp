@@ -194,6 +194,17 @@ void watches_cuda_contexts(const char* device) {
   std::cout << ' ' << is_active();
 }
 
+// Prints a sum, and whether the recording says why the cores made it.
+void maps_a_plain_lambda(const char* device) {
+  const yoke::on scope(device);
+  const yoke::recording recorded;
+  const auto twice = [](int x) { return 2 * x; };
+  int sum = 0;
+  for (int turn = 0; turn < 2; ++turn)
+    sum += yoke::reduce(yoke::map(twice, yoke::vector<int>(10, 1)), 0, yoke::plus);
+  std::cout << sum << ' ' << (recorded.figures().jobs.at(0).name.find("not portable") != std::string::npos);
+}
+
 void only_adds(const char* device) {
   const yoke::on scope(device);
   std::cout << sum_of_ones();
@@ -212,6 +223,7 @@ int main(int /*count*/, char** words) try {
                                                             {"exit in a pass", exits_in_a_pass},
                                                             {"exit in a sink", exits_in_a_live_sink},
                                                             {"contexts", watches_cuda_contexts},
+                                                            {"lambda", maps_a_plain_lambda},
                                                             {"none", only_adds}};
   habits.at(words[1])(words[2]);
 } catch (const std::exception& failure) {

@@ -23,12 +23,13 @@
 #endif
 
 // The options that g++ needs for a loop are those of the function around it, so users' own code keeps theirs.
-// Below -O3 it leaves a stencil's short loops rolled, and then cannot vectorise the loop around them.
+// Below -O3 it leaves a stencil's short loops rolled, and then cannot vectorise the loop around them. Nor can
+// it vectorise a call under a condition, so it must not sink one there.
 #if defined(__clang__)
 #define YOKE_DETAIL_OPTIONS(...)
 #elif defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__CUDACC__)
-#define YOKE_DETAIL_OPTIONS(...)                        \
-  [[gnu::optimize("no-trapping-math", "tree-vectorize", \
+#define YOKE_DETAIL_OPTIONS(...)                                        \
+  [[gnu::optimize("no-trapping-math", "no-tree-sink", "tree-vectorize", \
                   "vect-cost-model=dynamic" __VA_OPT__(, ) __VA_ARGS__)]]
 #define YOKE_DETAIL_KEEPS_OPTIONS
 #else
