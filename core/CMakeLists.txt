@@ -52,6 +52,7 @@ yoke_floor(core SOURCES
   src/portable/accessor_text.cpp
   src/portable/accessors.cpp
   src/portable/assemble.cpp
+  src/portable/changes.cpp
   src/portable/check.cpp
   src/portable/definition.cpp
   src/portable/function.cpp

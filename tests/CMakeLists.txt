@@ -203,7 +203,9 @@ set(beyond_rusticl
   # Its groups hold 32 work-items.
   on/manual_on_devices.runs_a_kernel* on/manual_on_devices.runs_flow_models*
   # It ends a work-item's loops after 65,535 turns.
-  on/positions.gather_and_scatter*
+  on/positions.gather_and_scatter* on/portable_cpp.*large_local_array*
+  # It has no atomics of 64 bits.
+  on/dialect.*of_64_bits*
   # Its compiler crashes.
   on/every_ant.* on/ants_on_gpus.* *operators_convert* on/image_filters.merge* *saturates_in_an_integer* on/keys.in_runs* on/positions.of_bytes*)
 list(JOIN beyond_rusticl : beyond_rusticl)

@@ -115,7 +115,7 @@ TEST(doctor, says_how_to_mend_a_setting) {
 
 TEST(doctor, finds_a_driver_that_cannot_compile) {
   YOKE_NEEDS_POCL();
-  const outcome result = command({"doctor"}, {"POCL_EXTRA_BUILD_FLAGS=-Dvoid=broken"});
+  const outcome result = command({"doctor"}, {"POCL_EXTRA_BUILD_FLAGS=-no-such-option"});
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_THAT(result.out, HasSubstr("Update its OpenCL driver"));
 }

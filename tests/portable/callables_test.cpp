@@ -43,6 +43,9 @@ TEST_P(closures, may_be_generic_and_capture_classes) {
   const auto smooth = YOKE_CLOSURE((rule), (auto p) { return rule.at(p(-1) + p(1)); });
   const yoke::vector<float> twice = yoke::map_overlap(smooth, yoke::vector<float>(50, 1), 1, yoke::edge::cyclic).times(2);
   EXPECT_THAT(values_of(twice), Each(21));
+  const std::pair<int, double> both{3, 0.5};
+  const auto scaled = YOKE_CLOSURE((both), (int i) { return both.first * i + both.second; });
+  EXPECT_THAT(values_of(yoke::eval(yoke::map(scaled, yoke::indices(2)))), ElementsAre(0.5, 3.5));
 }
 
 TEST_P(closures, refuse_a_read_out_of_bounds_and_a_container_that_has_changed) {
@@ -124,7 +127,8 @@ TEST(function_from_text, throws_when_it_is_made_of_a_text_that_does_not_compile)
   EXPECT_THAT(making("int f(int a, int b) { return a + b; }"), throws_with<yoke::compile_error>("does not compile"));
   EXPECT_THAT(making("int f(int a) { return system(\"true\"); }"), throws_with<yoke::compile_error>("system"));
   EXPECT_THAT(making("int f = 3;"), throws_with<yoke::compile_error>("defines no function"));
-  EXPECT_EQ(yoke::function<int(int)>("int f(int a) { return a + 1; }")(2), 3);
+  EXPECT_THAT(making("#include <cmath>\nint f(int a) { return a; }"), throws_with<yoke::compile_error>("no #include"));
+  EXPECT_EQ(yoke::function<int(int)>("int f(int a) { return a + 1; } const int k(3);")(2), 3);
 }
 
 }  // namespace

@@ -59,6 +59,19 @@ YOKE_CODE(
   template <class T> T middle(const yoke::neighbours<T>& p) { return p(-1) + p(1); }
 )
 
+YOKE_CODE(
+  struct tables { static constexpr int digits[4] = {9, 8, 7, 6}; };
+  inline constexpr int squares[] = {0, 1, 4, 9};
+  inline int cube(int v) { static constexpr int cubes[] = {0, 1, 8, 27}; return cubes[v]; }
+  struct trio { int all[3]; };
+  struct ticker { explicit ticker(int first) : now(first) {} int operator()() { return ++now; } int now; };
+)
+YOKE_CODE(inline const int* begin(const trio& t) { return t.all; } inline const int* end(const trio& t) { return t.all + 3; })
+YOKE_CODE(float loudness = 1;)
+YOKE_CODE(inline int ticket() { static int last = 0; return ++last; })
+YOKE_CODE(const float computed = std::exp(2.F);)
+YOKE_DEF(total_of, (float* p) { float s = 0; for (int k = 0; k < 2; ++k) s += p[k]; return s; });
+
 YOKE_STRUCT(pair2, float x; float y;);
 YOKE_STRUCT(weighed, float x; float mass = 1.5F;);
 YOKE_STRUCT(settings, float gain; bool invert;);
@@ -72,7 +85,7 @@ namespace { YOKE_CODE(struct hidden { short a; double b; };) }
 
 namespace outside {
 inline float mix(float a, float b, float) { return a - b; }
-inline int climate(int v) { return -v; }
+inline int normal(int v) { return -v; }
 }  // namespace outside
 
 namespace {
@@ -153,9 +166,38 @@ TEST_P(portable_cpp, has_complex_numbers) {
   }));
 }
 
+TEST_P(portable_cpp, multiplies_and_divides_complex_numbers_at_the_edges) {
+  const auto of_all_parts = YOKE_FN((uint64_t i) {
+    constexpr double parts[] = {0., -0., 1, -3, 1e308, 1e-310, 1e-20, INFINITY, NAN};
+    const std::complex<double> a(parts[i % 9], parts[i / 9 % 9]), b(parts[i / 81 % 9], parts[i / 729]);
+    const std::complex<float> c(a), d(b);
+    const auto bits = [](double v) { return v != v ? 1 : std::bit_cast<uint64_t>(v); };
+    const auto both = [&](std::complex<double> z) { return bits(z.real()) * 3 + bits(z.imag()) / 2; };
+    return std::array{both(a * b), both(a / b), both(c * d), both(c / d)};
+  });
+  YOKE_NEEDS_CPP();
+  const auto results = values_of(yoke::eval(yoke::map(of_all_parts, yoke::indices(6561))));
+  const yoke::on scope("seq");
+  const auto expected = values_of(yoke::eval(yoke::map(of_all_parts, yoke::indices(6561))));
+  for (std::size_t i = 0; i < results.size(); ++i) ASSERT_EQ(results[i], expected[i]) << i;
+}
+
+TEST_P(portable_cpp, has_tables_ranges_and_the_lesser_names_of_std) {
+  expect_as_on_the_host(YOKE_FN((int i) {
+    int total = tables::digits[i % 4] + squares[i % 4] + cube(i % 4), some[2] = {i, 1}, others[2] = {};
+    for (const int each : trio{{i, 2, 3}}) total += each;
+    std::swap(some, others);
+    const float one = 1;
+    const std::pair<long,long> both{others[0], UINT8_MAX};
+    const long whole = total + std::max(both.first, 5L, [](long a, long b) { return a > b; }) + both.second;
+    return static_cast<double>(whole) + std::numbers::phi + std::make_unsigned_t<short>(-i) +
+           std::numeric_limits<decltype(one)>::digits10 + std::numeric_limits<uint64_t>::digits10 + double(long(long(i) > 3 ? 2.5 : 1.5));
+  }));
+}
+
 TEST_P(portable_cpp, keeps_to_c_where_that_means_the_same) {
   expect_as_on_the_host(YOKE_FN((auto i) { return i + i; }), false);
-  expect_as_on_the_host(YOKE_FN((std::uint32_t i) { return 0.5F * (float)(std::popcount(i) - 16) + yoke::max(1.F, (float)i) + (float)north::climate(1); }), false);
+  expect_as_on_the_host(YOKE_FN((std::uint32_t i) { return 0.5F * (float)(std::popcount(i) - 16) + yoke::max(1.F, (float)i) + language::normal(1, 2); }), false);
   const auto apply = YOKE_FN((float x, settings s) { return s.invert ? -x * s.gain : x * s.gain; });
   EXPECT_THAT(values_of(yoke::eval(yoke::map(apply, yoke::vector<float>(3, 1), settings{2, true}))), Each(-2));
 }
@@ -163,6 +205,8 @@ TEST_P(portable_cpp, keeps_to_c_where_that_means_the_same) {
 TEST_P(portable_cpp, takes_cpp_where_c_would_mean_something_else) {
   expect_as_on_the_host(YOKE_FN((int i) { pair2 v = {(float)i, 1}; turn(v, &v); return v.y; }));
   expect_as_on_the_host(YOKE_FN((int i) { return sizeof(i > 1); }));
+  expect_as_on_the_host(YOKE_FN((int i) { return sizeof 'a' + (size_t)i; }));
+  expect_as_on_the_host(YOKE_FN((int i) { enum level { low, high }; enum level own = i > 5 ? high : low; return (float)(own - 1); }));
 }
 
 TEST_P(portable_cpp, gives_the_maths_library_integers) {
@@ -223,20 +267,33 @@ TEST_P(portable_cpp, refuses_what_the_host_finds_outside_portable_text) {
   const std::string place = "language_test.cpp";
   const std::string line = std::to_string(__LINE__ + 1);
   EXPECT_THAT(refusal_of(YOKE_FN((int i) { return mix((float)i, 1.F, 0.5F); })), throws_with<yoke::compile_error>(place, line, "mix", "YOKE_"));
-  EXPECT_THAT(refusal_of(YOKE_FN((int i) { return outside::climate(i); })), throws_with<yoke::compile_error>(place, "outside"));
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { return outside::normal(i); })), throws_with<yoke::compile_error>(place, "outside"));
   EXPECT_THAT(refusal_of(YOKE_FN((int i) { return ::exp((double)i); })), throws_with<yoke::compile_error>(place, "exp"));
 }
 
 TEST_P(portable_cpp, refuses_two_changes_to_one_object_in_an_expression) {
   const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
-  const auto has_advice = throws_with<yoke::compile_error>("language_test.cpp", "two calls that change 'r'", "separate statements");
+  const auto has_advice = throws_with<yoke::compile_error>("language_test.cpp", "changes 'r' twice", "separate statements");
   EXPECT_THAT(refusal_of(YOKE_FN((uint64_t i) { yoke::rng r = yoke::rng_start(1, i); return normal(yoke::rng_float(&r), yoke::rng_float(&r)); })), has_advice);
   EXPECT_THAT(refusal_of(YOKE_FN((int i) { counter r(i); return sum(r.draw(), 2 * r.draw()); })), has_advice);
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { counter r(i); return sum(r.draw() > 1 ? 1 : 2, r.draw()); })), has_advice);
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { const auto r = [&] { return ++i; }; return sum(r(), 2 * r()); })), has_advice);
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { ticker r(i); return sum(r(), 2 * r()); })), has_advice);
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { counter r[1] = {counter(i)}; return r[0].draw() - r[0].draw(); })), throws_with<yoke::compile_error>("'r[0]'"));
+  expect_as_on_the_host(YOKE_FN((int i) { float p[2] = {(float)i, 1}; int a = i - -i, b = 0; for (; a > 0; --a, ++b) a--; return total_of(p) * total_of(p) + (float)b; }), false);
   expect_as_on_the_host(YOKE_FN((uint64_t i) {
     yoke::rng r = yoke::rng_start(1, i), s = r;
     const float first = yoke::rng_float(&r), second = yoke::rng_float(&r);
     return yoke::rng_below(&r, 1 + yoke::rng_below(&r, 9)) > 2 && yoke::rng_next(&r) > 5 ? normal(yoke::rng_float(&r), yoke::rng_float(&s)) : first - second;
   }), false);
+}
+
+TEST_P(portable_cpp, refuses_what_a_device_cannot_share_or_compute) {
+  const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
+  EXPECT_THAT(refusal_of(YOKE_FN((float x) { return loudness * x; })), throws_with<yoke::compile_error>("'loudness'", "YOKE_CLOSURE"));
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { return ticket() + i; })), throws_with<yoke::compile_error>("'last'"));
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { return (double)(i + 1e-18L); })), throws_with<yoke::compile_error>("long double"));
+  EXPECT_THROW(refusal_of(YOKE_FN((float x) { return computed * x; }))(), yoke::compile_error);
 }
 
 namespace shadowed {

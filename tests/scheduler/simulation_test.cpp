@@ -1,6 +1,7 @@
 // The planner against the ideal, over seeded scenarios. `./dev simulate` gives docs/scheduling.md its tables.
 #include <algorithm>
 #include <array>
+#include <cfenv>
 #include <cmath>
 #include <mutex>
 #include <string>
@@ -89,8 +90,11 @@ TEST_P(simulated, runs_come_close_to_the_ideal) {
       [&](std::uint64_t seed) {
         const scenario task = draw(seed, own.kind, own.added);
         const double ideal = ideal_seconds(task);
+        std::feclearexcept(FE_ALL_EXCEPT);
         const result first = run_planner(task);
         const result second = run_planner(task, {.remembered = first.learnt});
+        ASSERT_EQ(std::fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW), 0)
+            << "a program's trap would go off with seed " << seed;
         const std::array baselines{asked ? run_single_cut(task) : 1, asked ? run_first_idle(task) : 1};
         const std::scoped_lock lock(mutex);
         EXPECT_TRUE(std::isfinite(first.seconds + second.seconds)) << "it stalled with seed " << seed;

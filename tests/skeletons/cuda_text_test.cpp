@@ -18,8 +18,13 @@ constexpr auto cover = YOKE_FN((span_of_time a, span_of_time b) {
 });
 
 bool compiles(const kernel& made) {
-  return check_with_nvrtc(with_prelude(
-      {.text = text_of(made), .entry = made.name(), .is_generated = true, .has_axes = false}, backend::cuda));
+  const bool is_cpp = text_of(made).find("namespace yoke_kernel") != std::string::npos;
+  return check_with_nvrtc(with_prelude({.language = is_cpp ? language::dialect_in_cpp : language::dialect,
+                                        .text = text_of(made),
+                                        .entry = made.name(),
+                                        .is_generated = true,
+                                        .has_axes = false},
+                                       backend::cuda));
 }
 
 class cuda_text : public ::testing::Test {

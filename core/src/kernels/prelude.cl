@@ -37,6 +37,12 @@ typedef unsigned long uint64_t;
 #define YOKE_DETAIL_PRAGMA(text) _Pragma(#text)
 #define YOKE_UNROLL(times) YOKE_DETAIL_PRAGMA(unroll times)
 
+#define INT8_MAX 127
+#define INT8_MIN (-128)
+#define UINT8_MAX 255
+#define INT16_MAX 32767
+#define INT16_MIN (-32768)
+#define UINT16_MAX 65535
 #define INT32_MAX INT_MAX
 #define INT32_MIN INT_MIN
 #define UINT32_MAX UINT_MAX

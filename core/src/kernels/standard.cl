@@ -116,6 +116,14 @@ YOKE_DETAIL_TRAIT(is_signed, (yoke_is_among<T, char, int8_t, int16_t, int32_t, i
 YOKE_DETAIL_TRAIT(is_arithmetic, is_signed_v<T> || is_unsigned_v<T>)
 YOKE_DETAIL_TRAIT(is_integral, is_arithmetic_v<T> && !is_floating_point_v<T>)
 
+template <class T, class A, class B, class C, class D>
+using yoke_of_size =
+    conditional_t<sizeof(T) == 1, A, conditional_t<sizeof(T) == 2, B, conditional_t<sizeof(T) == 4, C, D>>>;
+template <class T>
+using make_signed_t = yoke_of_size<T, int8_t, int16_t, int32_t, int64_t>;
+template <class T>
+using make_unsigned_t = yoke_of_size<T, uint8_t, uint16_t, uint32_t, uint64_t>;
+
 template <class T>
 constexpr remove_reference_t<T>&& move(T&& value) {
   return static_cast<remove_reference_t<T>&&>(value);
@@ -135,6 +143,10 @@ template <class A, class B>
 constexpr void swap(A& a, B& b) {
   a = std::exchange(b, a);
 }
+template <class T, size_t Size>
+constexpr void swap(T (&a)[Size], T (&b)[Size]) {
+  for (size_t i = 0; i < Size; ++i) swap(a[i], b[i]);
+}
 
 template <class T>
 constexpr const T& min(const T& a, const T& b) {
@@ -143,6 +155,14 @@ constexpr const T& min(const T& a, const T& b) {
 template <class T>
 constexpr const T& max(const T& a, const T& b) {
   return a < b ? b : a;
+}
+template <class T, class Less>
+constexpr const T& min(const T& a, const T& b, Less is_less) {
+  return is_less(b, a) ? b : a;
+}
+template <class T, class Less>
+constexpr const T& max(const T& a, const T& b, Less is_less) {
+  return is_less(a, b) ? b : a;
 }
 template <class T>
 constexpr const T& clamp(const T& v, const T& low, const T& high) {
@@ -172,7 +192,8 @@ struct numeric_limits {
   static_assert(is_integral_v<T>);
   static constexpr bool is_specialized = true, is_integer = true, is_signed = is_signed_v<T>,
                         has_infinity = false, has_quiet_NaN = false;
-  static constexpr int digits = is_same_v<T, bool> ? 1 : 8 * sizeof(T) - is_signed;
+  static constexpr int digits = is_same_v<T, bool> ? 1 : 8 * sizeof(T) - is_signed,
+                       digits10 = digits * 3 / 10;
   static constexpr T max() { return T(~uint64_t(0) >> (64 - digits)); }
   static constexpr T min() { return is_signed ? T(~max()) : T(0); }
   static constexpr T lowest() { return min(); }
@@ -185,7 +206,8 @@ struct numeric_limits {
   struct numeric_limits<T> {                                                                                \
     static constexpr bool is_specialized = true, is_integer = false, is_signed = true, has_infinity = true, \
                           has_quiet_NaN = true;                                                             \
-    static constexpr int digits = precision, min_exponent = lowest_power, max_exponent = highest_power;     \
+    static constexpr int digits = precision, digits10 = (digits - 1) * 3 / 10, min_exponent = lowest_power, \
+                         max_exponent = highest_power;                                                      \
     static constexpr T max() { return prefix##_MAX; }                                                       \
     static constexpr T min() { return prefix##_MIN; }                                                       \
     static constexpr T lowest() { return -prefix##_MAX; }                                                   \
@@ -196,6 +218,8 @@ struct numeric_limits {
   };
 YOKE_DETAIL_LIMITS(float, FLT, 24, -125, 128, 0x1p-149f)
 YOKE_DETAIL_LIMITS(double, DBL, 53, -1021, 1024, 0x1p-1074)
+template <class T>
+struct numeric_limits<const T> : numeric_limits<T> {};
 
 namespace numbers {
 #define YOKE_DETAIL_NUMBER(name, value) \
@@ -203,10 +227,15 @@ namespace numbers {
   constexpr T name##_v = value;         \
   constexpr double name = value;
 YOKE_DETAIL_NUMBER(e, 2.718281828459045)
+YOKE_DETAIL_NUMBER(egamma, 0.5772156649015329)
 YOKE_DETAIL_NUMBER(inv_pi, 0.3183098861837907)
+YOKE_DETAIL_NUMBER(inv_sqrt3, 0.5773502691896257)
+YOKE_DETAIL_NUMBER(inv_sqrtpi, 0.5641895835477563)
 YOKE_DETAIL_NUMBER(ln2, 0.6931471805599453)
 YOKE_DETAIL_NUMBER(ln10, 2.302585092994046)
 YOKE_DETAIL_NUMBER(log2e, 1.4426950408889634)
+YOKE_DETAIL_NUMBER(log10e, 0.4342944819032518)
+YOKE_DETAIL_NUMBER(phi, 1.618033988749895)
 YOKE_DETAIL_NUMBER(pi, 3.141592653589793)
 YOKE_DETAIL_NUMBER(sqrt2, 1.4142135623730951)
 YOKE_DETAIL_NUMBER(sqrt3, 1.7320508075688772)
@@ -264,6 +293,7 @@ struct array {
   constexpr T& operator[](size_t i) { return yoke_all[i]; }
   constexpr const T& operator[](size_t i) const { return yoke_all[i]; }
   constexpr size_t size() const { return Size; }
+  constexpr bool empty() const { return false; }
   constexpr T* data() { return yoke_all; }
   constexpr const T* data() const { return yoke_all; }
   constexpr T* begin() { return yoke_all; }

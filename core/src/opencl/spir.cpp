@@ -52,6 +52,7 @@ std::string with_kernel_marks(const std::string& module, const std::string& entr
     shared_names.push_back(line.substr(1, line.find(' ') - 1));
     replace_all(line, shared, "");
   }
+  replace_all(marked, " linkonce_odr ", " internal ");  // or PoCL's linker aborts on an inline variable
   for (const std::string& each : shared_names)
     replace_all(marked, '@' + each, fmt::format("@{}.{}", entry, each));
   return marked;
@@ -99,6 +100,10 @@ std::string compile_to_spir(const std::filesystem::path& clang, const source_cod
                                              "-x",
                                              "c++"},
                                             source.text, refusal);
+  if (module.find("@llvm.global_ctors") != std::string::npos)
+    throw compile_error(refusal +
+                        ": a constant's value is computed when the program starts, which no device does; "
+                        "make it constexpr, or capture it with YOKE_CLOSURE");
   return folder.compile({clang, "-target", "spir64", "-O2", "-w", "-c", "-emit-llvm", "-fno-builtin",
                          "-fno-vectorize", "-fno-slp-vectorize", "-x", "ir"},
                         with_kernel_marks(module, source.entry), refusal);

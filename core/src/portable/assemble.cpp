@@ -85,7 +85,7 @@ assembled_kernel::assembled_kernel(std::string_view text, const std::string& ent
   std::erase(words, entry);
   const reach needed(bindings, words, scope, source.is_generated);
   refuse_hidden_definitions(needed);
-  refusal_ = unordered_changes(needed);
+  refusal_ = other_meaning_on_devices(needed);
   need_for_cpp_ = need_for_cpp(needed, words, entry);
   for (const reached_definition& each : needed.all()) {
     if (!each.defined.text.empty())

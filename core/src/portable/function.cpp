@@ -1,4 +1,5 @@
 // Compiling a `yoke::function`'s text into a shared library, and loading that.
+#include <array>
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -74,7 +75,10 @@ struct known_texts {
 
 const compiled_text& compile_text(std::string_view text, std::span<const type_spelling> types,
                                   const source_file& scope) {
-  if (std::ranges::none_of(names_declared_in(words_in(text)), &declared_name::is_function))
+  const word_list words = words_in(text);
+  if (std::ranges::search(words, std::array<std::string, 2>{"#", "include"}))
+    throw compile_error("function: the text takes no #include; it has the portable part of std already");
+  if (std::ranges::none_of(names_declared_in(words), &declared_name::is_function))
     throw compile_error("function: the text defines no function");
   auto& known = immortal<known_texts>();
   const std::scoped_lock lock(known.mutex);

@@ -56,7 +56,7 @@ std::string with_the_hosts_types(std::string_view text, const definition& from) 
   int parentheses = 0;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     const auto [kind, word] = tokens[at];
-    if (word == "long" && text_at(at + 2) == "long") continue;
+    if (word == "long" && text_at(at + 2) == "long" && tokens[at + 1].kind == token::sort::blank) continue;
     if (word == "char" && !from.has_signed_char && !text_at(at - 2).ends_with("signed"))
       result += "unsigned ";
     result += kind == token::sort::number ? portable_number(word) : word;

@@ -76,11 +76,18 @@ class text_check {
     const std::string& word = words_[at];
     if (is_only_in_cpp(word)) return fmt::format("uses {}", word);
     // In C a comparison and a character are `int`s, and a choice promotes its operands.
-    if (word == "sizeof" && std::ranges::any_of(inside(words_, at + 1), [](const std::string& each) {
-          return each.find_first_of("<>=!&|?',") != std::string::npos;
-        }))
+    const auto may_be_wider = [](std::string_view each) {
+      return each.find_first_of("<>=!&|?',") != std::string::npos;
+    };
+    const std::string_view next = word_at(words_, at + 1);
+    if (word == "sizeof" &&
+        (next == "(" ? std::ranges::any_of(inside(words_, at + 1), may_be_wider) : may_be_wider(next)))
       return "takes the size of an expression";
-    if (!is_kernel_ && word_at(words_, at + 1) == "(" && !is_callable(at))
+    // In C a variable of an enumeration may be unsigned.
+    if (word == "enum" && !is_kernel_ &&
+        (next != "{" || word_at(words_, partner_of(words_, at + 1) + 1) != ";"))
+      return "has the type of an enumeration";
+    if (!is_kernel_ && next == "(" && !is_callable(at))
       return fmt::format("calls {}, which is no YOKE_DEF and not in the library", word);
     return of_use(at);
   }

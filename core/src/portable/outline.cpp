@@ -38,9 +38,12 @@ class declaration_reader {
         at = word == "<" ? closing_angle(words, at) : partner_of(words, at);
       } else if (is_users_name(word)) {
         const std::size_t next = word_at(words, at + 1) == "<" ? closing_angle(words, at + 1) + 1 : at + 1;
-        if (word_at(words, next) == "(") return at + read_function(words.subspan(at));
-        if (is_one_of(word_at(words, next), {"=", "{", "[", ";", ",", ":", "final"}))
-          names.push_back({word, space_});
+        const bool has_parameters =
+            word_at(words, next) == "(" && !is_literal_number(word_at(words, next + 1));
+        if (has_parameters) return at + read_function(words.subspan(at));
+        if (is_one_of(word_at(words, next), {"=", "(", "{", "[", ";", ",", ":", "final"}))
+          names.push_back(
+              {.name = word, .space = space_, .is_mutable = declares_a_variable(words.first(at))});
       }
     }
     return words.size();
@@ -76,6 +79,13 @@ class declaration_reader {
       if (is_body) return at + 1;
     }
     return words.size();
+  }
+
+  static bool declares_a_variable(word_span head) {
+    return !head.empty() && std::ranges::none_of(head, [](const std::string& each) {
+      return is_one_of(each, {"const", "constexpr", "class", "concept", "enum", "struct", "template",
+                              "typedef", "union", "using"});
+    });
   }
 
   static bool is_plain_enumeration(word_span head) {

@@ -38,6 +38,7 @@ struct declared_name {
   namespace_path space{};  ///< Within the text.
   bool is_function = false;
   bool takes_a_number = false;  ///< As its first parameter.
+  bool is_mutable = false;      ///< A variable that is not constant.
 };
 
 /// Those at namespace scope, in order. An operator is called `operator`.

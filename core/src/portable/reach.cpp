@@ -66,10 +66,13 @@ class file_search {
     }
   }
 
-  // No name leads to an operator, so one is needed with any type that it may take.
+  // No name leads to an operator, or to what a range-for calls. One is needed with any type that it may take.
   [[nodiscard]] std::list<reached_definition> in_order() {
-    while (
-        take([&](const reached_definition& each) { return declares(each, "operator") && may_apply(each); }))
+    while (take([&](const reached_definition& each) {
+      return (declares(each, "operator") ||
+              (each.name.empty() && (declares(each, "begin") || declares(each, "end")))) &&
+             may_apply(each);
+    }))
       continue;
     needed_.sort([](const reached_definition& a, const reached_definition& b) {
       return a.defined.order < b.defined.order;

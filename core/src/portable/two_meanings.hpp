@@ -8,9 +8,8 @@
 
 namespace yoke::detail {
 
-/// The refusal of an expression with two calls that change one object, since compilers order those
-/// differently.
-[[nodiscard]] std::optional<std::string> unordered_changes(const reach& needed);
+/// Why a device might not give the host's result, as a clause that begins with the file and the line.
+[[nodiscard]] std::optional<std::string> other_meaning_on_devices(const reach& needed);
 
 /// Throws `compile_error` if a function's call goes to the library though the user has defined that name for
 /// numbers around it. That is so on the host too.

@@ -115,7 +115,9 @@ class outlook {
     const double own_end = (own.resource->is_gpu ? wait(own) : 0) + first_item(own);
     if (soonest >= own_end) return false;
     // The item may be a costly one, and the less a slot set adds, the less it is worth waiting for.
-    const double caution = std::clamp(share_worth_any_risk / share_of(own), 1.0, at_->worst_miss);
+    const double share = share_of(own);
+    const double caution =
+        share > 0 ? std::clamp(share_worth_any_risk / share, 1.0, at_->worst_miss) : at_->worst_miss;
     return time_to_drain(&own) < caution * own_end;
   }
 

@@ -30,7 +30,7 @@ whole_node<T> captured_node(const whole_node<T>& values) {
 template <class T>
   requires(!requires(const T& given) { given.as_view(); })
 value_node<T> captured_node(const T& value) {
-  static_assert(portable_value<T> && std::is_trivially_copyable_v<T>,
+  static_assert(portable_value<T>,
                 "yoke: a closure captures numbers, portable structures and containers; for a range, capture "
                 "yoke::wrap(range)");
   return {{}, value};
