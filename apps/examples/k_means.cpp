@@ -10,7 +10,7 @@
 YOKE_CODE(
   struct point { float x = 0, y = 0, weight = 0; };
   struct choice { float distance = INFINITY; int centre = 0; };
-  inline float square(float v) { return v * v; }
+  static float square(float v) { return v * v; }
 )
 constexpr auto as_point = YOKE_FN((float x, float y) { return point{x, y, 1}; });
 constexpr auto squared_distance = YOKE_FN((point a, point b) { return square(a.x - b.x) + square(a.y - b.y); });

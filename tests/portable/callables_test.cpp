@@ -80,7 +80,7 @@ TEST_P(closures, compare_in_sorts_searches_and_runs) {
   const int coarse = 10;
   const auto is_less = YOKE_CLOSURE((table, coarse), (int a, int b) { return table[a] / coarse < table[b] / coarse; });
   std::vector<int> expected = yoke::support::count_to(keys.size());
-  std::ranges::stable_sort(expected, is_less);
+  std::ranges::sort(expected, [&](int a, int b) { return is_less(a, b) || (!is_less(b, a) && a < b); });
   const yoke::vector<int> sorted = yoke::sort(yoke::vector<int>(yoke::indices(keys.size())), is_less);
   EXPECT_EQ(values_of(sorted), expected);
   EXPECT_EQ(yoke::eval(yoke::upper_bound(sorted, yoke::vector<int>{5}, is_less)).get(0),

@@ -180,46 +180,53 @@ TEST(maths_library, DISABLED_is_so_for_many_samples) {
   expect_accuracy_on_samples<double>(500'000);
 }
 
-// The `double` function finds the worst float of each block, and MPFR then measures that.
+// In units in the last place, of which `least` is the smallest.
+[[gnu::always_inline]] inline float error_against(float found, double finer, double least) {
+  const auto power = std::bit_cast<double>(std::bit_cast<std::uint64_t>(finer) & 0x7FF0000000000000);
+  const auto error = static_cast<float>(std::abs(found - finer) * 0x1p23 / std::max(power, least));
+  // NOLINTNEXTLINE: a branch would keep the caller's loop scalar
+  const bool is_beyond = (+std::isnan(found) & +std::isnan(finer)) |
+                         (+std::isinf(found) & +(found == static_cast<float>(finer)));
+  return is_beyond ? 0 : error <= 1e9F ? error : 1e9F;
+}
+
+constexpr std::uint32_t block = 1 << 14;
+constexpr std::uint32_t blocks_a_search = 64;
+
+// Judged by the `double` function.
+float worst_float_in(const function& f, std::uint32_t search) {
+  std::pair<float, float> worst{-1, 0};
+  std::vector<float> x(block);
+  std::vector<float> errors(block);
+  std::vector<double> wide(block);
+  for (std::uint32_t first = search * blocks_a_search * block, done = 0; done < blocks_a_search;
+       ++done, first += block) {
+    yoke::vectorized([&, first] {
+      for (std::uint32_t i = 0; i < block; ++i) wide[i] = x[i] = std::bit_cast<float>(first + i);
+    })();
+    const std::vector<float> found = results_of(f, x, x);
+    const std::vector<double> finer = results_of(f, wide, wide);
+    const double least = std::ldexp(0.5, exponent_for(f, x[0], -2000));
+    const bool has_worse = yoke::vectorized([&, least, limit = worst.first] {
+      int count = 0;
+      for (std::uint32_t i = 0; i < block; ++i) {
+        errors[i] = error_against(found[i], finer[i], least);
+        count += errors[i] > limit ? 1 : 0;
+      }
+      return count != 0;
+    })();
+    if (!has_worse) continue;
+    const auto at = std::ranges::max_element(errors);
+    worst = {*at, x[static_cast<std::size_t>(at - errors.begin())]};
+  }
+  return worst.second;
+}
+
+// MPFR measures the worst float of each search.
 TEST(maths_library, DISABLED_is_so_for_every_float) {
-  constexpr std::uint32_t block = 1 << 14;
-  constexpr std::uint32_t blocks_a_search = 64;
   for (const function& f : functions) {
     if (f.is_binary) continue;
-    const auto worst_in = [&](std::uint32_t search) {
-      std::pair<float, float> worst{-1, 0};
-      std::vector<float> x(block);
-      std::vector<float> errors(block);
-      std::vector<double> wide(block);
-      for (std::uint32_t first = search * blocks_a_search * block, done = 0; done < blocks_a_search;
-           ++done, first += block) {
-        yoke::vectorized([&, first] {
-          for (std::uint32_t i = 0; i < block; ++i) wide[i] = x[i] = std::bit_cast<float>(first + i);
-        })();
-        const std::vector<float> found = results_of(f, x, x);
-        const std::vector<double> finer = results_of(f, wide, wide);
-        const double least = std::ldexp(0.5, exponent_for(f, x[0], -2000));
-        const bool has_worse = yoke::vectorized([&, least, limit = worst.first] {
-          int count = 0;
-          for (std::uint32_t i = 0; i < block; ++i) {
-            const double power =
-                std::bit_cast<double>(std::bit_cast<std::uint64_t>(finer[i]) & 0x7FF0000000000000);
-            const auto error =
-                static_cast<float>(std::abs(found[i] - finer[i]) * 0x1p23 / std::max(power, least));
-            const bool is_beyond =
-                (std::isnan(found[i]) & std::isnan(finer[i])) |
-                (std::isinf(found[i]) & (found[i] == static_cast<float>(finer[i])));  // NOLINT
-            errors[i] = is_beyond ? 0 : error <= 1e9F ? error : 1e9F;
-            count += errors[i] > limit ? 1 : 0;
-          }
-          return count != 0;
-        })();
-        if (!has_worse) continue;
-        const auto at = std::ranges::max_element(errors);
-        worst = {*at, x[static_cast<std::size_t>(at - errors.begin())]};
-      }
-      return worst.second;
-    };
+    const auto worst_in = [&](std::uint32_t search) { return worst_float_in(f, search); };
     const yoke::on scope("cpu");
     const std::vector<float> x = values_of(
         yoke::eval(yoke::map(worst_in, yoke::indices((std::uint64_t{1} << 32) / block / blocks_a_search))));

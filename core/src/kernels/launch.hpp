@@ -16,7 +16,7 @@ void run_launch(const context& run, device_kernel& loaded, device where, const l
                 std::span<const argument> arguments, author by);
 
 /// As `launch_in_turn`.
-void run_launches(const context& run, device_kernel& loaded, device where, const lattice& shape,
+void run_launches(const context& run, device_kernel& loaded, device where, const lattice& given,
                   std::span<const std::vector<argument>> turns, std::uint64_t count);
 
 }  // namespace yoke::detail

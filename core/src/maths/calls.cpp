@@ -10,7 +10,7 @@
 #include <immintrin.h>
 #endif
 
-// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-*, readability-identifier-*, misc-use-anon*)
 namespace yoke::detail::maths_text {
 
 // Each gives a function's parameters or its arguments.
@@ -117,4 +117,4 @@ YOKE_DETAIL_MATHS_WITH_SHORT_CUTS(YOKE_UNARY_WITH_SHORT_CUT)
 YOKE_DETAIL_BINARY_MATHS(YOKE_BINARY)
 
 }  // namespace yoke::detail::maths_text
-// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-*, readability-identifier-*, misc-use-anon*)

@@ -81,6 +81,10 @@ bool is_own_variable(word_span function, word_span object) {
   return object.size() == 1 || is_own_array;
 }
 
+bool opens_a_call(word_span words, std::size_t at) {
+  return word_at(words, at) == "(" && (is_variable(word_at(words, at - 1)) || word_at(words, at - 1) == ">");
+}
+
 bool is_sequence_point(word_span words, std::size_t at) {
   return is_one_of(words[at], {";", "?", ":"}) ||
          (is_one_of(words[at], {"&", "|"}) && word_at(words, at + 1) == words[at]);
@@ -150,22 +154,18 @@ std::optional<std::string> change_finder::object_changed_twice(word_span words) 
 // NOLINTNEXTLINE(misc-no-recursion): brackets nest
 change_finder::objects change_finder::changed_within(word_span words, std::size_t first, std::size_t last,
                                                      std::optional<std::string>& twice) const {
-  const auto is_call = [&](std::size_t open) {
-    return word_at(words, open) == "(" &&
-           (is_variable(word_at(words, open - 1)) || word_at(words, open - 1) == ">");
-  };
   objects all;
   objects of_other_arguments;
   objects unordered;
   for (std::size_t at = first; at < last; ++at) {
-    if (words[at] == "," && is_call(first - 1)) of_other_arguments = all;
+    if (words[at] == "," && opens_a_call(words, first - 1)) of_other_arguments = all;
     if (words[at] == "," || is_sequence_point(words, at)) unordered.clear();
     objects own;
     bool is_statement = false;
     if (is_one_of(words[at], {"(", "[", "{"})) {
       const std::size_t close = std::min(partner_of(words, at), last);
       own = changed_within(words, at + 1, close, twice);
-      if (is_call(at)) own.merge(changed_by_call(words, at));
+      if (opens_a_call(words, at)) own.merge(changed_by_call(words, at));
       is_statement = is_one_of(word_at(words, at - 1), {"if", "for", "while", "switch"}) ||
                      contains(inside(words, at), ";");
       at = close;

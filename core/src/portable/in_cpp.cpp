@@ -139,6 +139,7 @@ class cpp_writer {
       return "[]" + in_cpp(whole.insert(text.end_of_parameters, captures), function);
     }
     std::vector<std::string> declared;
+    declared.reserve(text.parameters.size());
     for (const lambda_parameter& each : text.parameters) {
       declared.push_back(fmt::format("{} {} {}", name_of(function.signature[declared.size() + 1], function),
                                      each.name, in_cpp(each.default_value, function)));

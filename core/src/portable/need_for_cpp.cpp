@@ -22,7 +22,9 @@ bool may_name(const namespace_path& qualifiers, const namespace_path& path) {
   auto rest = path.begin();
   return std::ranges::all_of(qualifiers, [&](const std::string& each) {
     rest = std::find(rest, path.end(), each);
-    return rest != path.end() && (++rest, true);
+    if (rest == path.end()) return false;
+    ++rest;
+    return true;
   });
 }
 

@@ -14,6 +14,16 @@ bool is_users_name(std::string_view word) {
   return is_name(word) && !is_keyword(word) && !word.starts_with("__");
 }
 
+// Past its template arguments, if it has any.
+std::size_t after_name(word_span words, std::size_t at) {
+  return word_at(words, at + 1) == "<" ? closing_angle(words, at + 1) + 1 : at + 1;
+}
+
+bool names_a_function(word_span words, std::size_t at) {
+  const std::size_t next = after_name(words, at);
+  return word_at(words, next) == "(" && !is_literal_number(word_at(words, next + 1));
+}
+
 class declaration_reader {
  public:
   std::vector<declared_name> names;
@@ -36,14 +46,11 @@ class declaration_reader {
       } else if (is_one_of(word, {"(", "[", "{", "<"})) {
         if (word == "{" && is_plain_enumeration(words.first(at))) read_enumerators(inside(words, at));
         at = word == "<" ? closing_angle(words, at) : partner_of(words, at);
-      } else if (is_users_name(word)) {
-        const std::size_t next = word_at(words, at + 1) == "<" ? closing_angle(words, at + 1) + 1 : at + 1;
-        const bool has_parameters =
-            word_at(words, next) == "(" && !is_literal_number(word_at(words, next + 1));
-        if (has_parameters) return at + read_function(words.subspan(at));
-        if (is_one_of(word_at(words, next), {"=", "(", "{", "[", ";", ",", ":", "final"}))
-          names.push_back(
-              {.name = word, .space = space_, .is_mutable = declares_a_variable(words.first(at))});
+      } else if (is_users_name(word) && names_a_function(words, at)) {
+        return at + read_function(words.subspan(at));
+      } else if (is_users_name(word) && is_one_of(word_at(words, after_name(words, at)),
+                                                  {"=", "(", "{", "[", ";", ",", ":", "final"})) {
+        names.push_back({.name = word, .space = space_, .is_mutable = declares_a_variable(words.first(at))});
       }
     }
     return words.size();

@@ -115,18 +115,15 @@ bool are_alike(const definition& one, const definition& other) {
 
 // A header's definitions come once from each source file that has included it.
 bool is_among(const reached_definition& one, const std::vector<reached_definition>& others) {
-  for (const reached_definition& other : others) {
+  return std::ranges::any_of(others, [&](const reached_definition& other) {
     const bool is_same_name =
         one.name == other.name && (one.space == other.space || one.is_bound || other.is_bound);
-    if (!is_same_name) continue;
-    if (are_alike(one.defined, other.defined)) {
-      if (one.is_bound == other.is_bound) return true;
-    } else if (!one.name.empty()) {
-      throw compile_error(fmt::format(
-          "kernel: '{}' has two meanings, from bindings or from two source files; rename one", one.name));
-    }
-  }
-  return false;
+    if (!is_same_name) return false;
+    if (are_alike(one.defined, other.defined)) return one.is_bound == other.is_bound;
+    if (one.name.empty()) return false;
+    throw compile_error(fmt::format(
+        "kernel: '{}' has two meanings, from bindings or from two source files; rename one", one.name));
+  });
 }
 
 }  // namespace

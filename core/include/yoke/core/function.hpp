@@ -30,7 +30,7 @@ struct foreign_accessor {
 };
 
 template <portable_value T>
-const T& passed_to_text(const T& value) {
+T passed_to_text(const T& value) {
   return value;
 }
 

@@ -68,6 +68,7 @@ void scatter_as(const array_view& target, const Positions& positions, const Valu
     return std::string();
   };
   static constinit program_cache programs;
+  // NOLINTNEXTLINE(misc-const-correctness): an operation adds to it
   scattering how{apply, write, detail::stored_type_of<T>(), &programs, is_portable};
   if constexpr (!overwrites) detail::collect_function(op, how.of_operation);
   detail::scatter(how, target, detail::stored<stored_index<typename Positions::value_type>>("scatter", at),
