@@ -35,8 +35,9 @@ struct workload {
 
   /// This device's, with no result in it.
   static workload& cleared(workload_size size) {
-    static std::map<std::tuple<std::string, std::size_t>, workload> all;
-    workload& own = all.try_emplace({this_device().name(), size.floats}, size).first->second;
+    static std::map<std::tuple<std::string, std::size_t, std::size_t, std::size_t>, workload> all;
+    workload& own =
+        all.try_emplace({this_device().name(), size.floats, size.rows, size.columns}, size).first->second;
     own.result = own.x * 0.F;
     own.edges = own.image * 0;
     own.number = 0;
