@@ -10,10 +10,9 @@
 YOKE_CODE(
   struct point { float x = 0, y = 0, weight = 0; };
   struct choice { float distance = INFINITY; int centre = 0; };
-  static float square(float v) { return v * v; }
 )
 constexpr auto as_point = YOKE_FN((float x, float y) { return point{x, y, 1}; });
-constexpr auto squared_distance = YOKE_FN((point a, point b) { return square(a.x - b.x) + square(a.y - b.y); });
+constexpr auto squared_distance = YOKE_FN((point a, point b) { const point d{a.x - b.x, a.y - b.y}; return d.x * d.x + d.y * d.y; });
 constexpr auto as_choice = YOKE_FN((float distance, int, int centre) { return choice{distance, centre}; });
 constexpr auto nearer = YOKE_FN((choice a, choice b) { return b.distance < a.distance ? b : a; });
 constexpr auto if_chosen = YOKE_FN((int centre, choice own, point p) { return own.centre == centre ? p : point{}; });

@@ -184,9 +184,10 @@ TEST(maths_library, DISABLED_is_so_for_many_samples) {
 [[gnu::always_inline]] inline float error_against(float found, double finer, double least) {
   const auto power = std::bit_cast<double>(std::bit_cast<std::uint64_t>(finer) & 0x7FF0000000000000);
   const auto error = static_cast<float>(std::abs(found - finer) * 0x1p23 / std::max(power, least));
-  // NOLINTNEXTLINE: a branch would keep the caller's loop scalar
+  // NOLINTBEGIN: a branch would keep the caller's loop scalar
   const bool is_beyond = (+std::isnan(found) & +std::isnan(finer)) |
                          (+std::isinf(found) & +(found == static_cast<float>(finer)));
+  // NOLINTEND
   return is_beyond ? 0 : error <= 1e9F ? error : 1e9F;
 }
 
