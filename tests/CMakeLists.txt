@@ -108,7 +108,8 @@ test_group(array LOOPS
   skeletons/around_test.cpp
   skeletons/array_properties_test.cpp
   skeletons/arrays_test.cpp)
-test_group(language LOOPS portable/language_test.cpp portable/maths_test.cpp)
+test_group(language LOOPS portable/language_test.cpp) # apart, since its own `exp` needs C++ of every kernel
+test_group(maths LOOPS portable/maths_test.cpp)
 test_group(callable LOOPS portable/callables_test.cpp)
 test_group(sort LOOPS algorithms/sort_test.cpp)
 test_group(select LOOPS algorithms/select_test.cpp)

@@ -53,7 +53,8 @@ class complex {
     if (b.re_ == 0 && b.im_ == 0 && !a.is_lost()) return a * T(yoke_sign_of(b.re_) * INFINITY);
     const bool is_large = a.is_infinite() && b.is_finite();
     if (!is_large && !(b.is_infinite() && a.is_finite())) return quotient;
-    return a.direction().times(complex(b.re_, -b.im_).direction()) * T(is_large ? INFINITY : 0);
+    const complex by = b.direction();  // before it is negated, since a GPU may not negate a NaN
+    return a.direction().times({by.re_, -by.im_}) * T(is_large ? INFINITY : 0);
   }
 
   friend constexpr bool operator==(complex a, complex b) { return a.re_ == b.re_ && a.im_ == b.im_; }

@@ -39,7 +39,8 @@ std::string as_a_kernel(std::string head) {
       head, fmt::join(spaces, ", "), for_each(R"(!"none")"), fmt::join(types, ", "), for_each(R"(!"")"));
 }
 
-// PoCL gives each group its own of a variable whose name begins with the kernel's.
+// PoCL gives each group its own of a variable whose name begins with the kernel's and, in version 5, whose
+// first value is undefined.
 std::string with_kernel_marks(const std::string& module, const std::string& entry) {
   constexpr std::string_view shared = R"(, section "yoke_shared")";
   std::string marked;
@@ -50,7 +51,9 @@ std::string with_kernel_marks(const std::string& module, const std::string& entr
       line = as_a_kernel(line);
     if (line.find(shared) == std::string::npos) continue;
     shared_names.push_back(line.substr(1, line.find(' ') - 1));
-    replace_all(line, shared, "");
+    const std::size_t end = line.find(shared);
+    const std::size_t first_value = line.rfind(' ', end) + 1;
+    line.replace(first_value, end + shared.size() - first_value, "undef");
   }
   replace_all(marked, " linkonce_odr ", " internal ");  // or PoCL's linker aborts on an inline variable
   for (const std::string& each : shared_names)

@@ -133,7 +133,7 @@ void assembled_kernel::compile_for(const device_info& target,
   throw compile_error(
       fmt::format("{}\n{}{} takes only the common part of C++ and OpenCL C. Keep to that, with YOKE_DEF and "
                   "YOKE_STRUCT, or use CUDA, "
-                  "or install PoCL 3 with the clang of its LLVM.",
+                  "or install PoCL 3 to 5 with the clang of its LLVM.",
                   message, need_for_cpp_ ? "It needs C++, since " + *need_for_cpp_ + ". " : "", target.name));
 }
 
