@@ -110,9 +110,9 @@ target_compile_definitions(yoke_command PRIVATE YOKE_VERSION="${PROJECT_VERSION}
 yoke_strict(yoke_command LIGHT)
 
 add_custom_target(yoke_examples)
-foreach(name black_scholes breadth_first brusselator conjugate_gradients dot_product flow_models gaussian_blur
+foreach(name ad_views black_scholes breadth_first brusselator conjugate_gradients dot_product flow_models gaussian_blur
     image_pipeline k_means mandelbrot matrix_product nas_cg nas_is nas_mg nbody pearson pi prefix_sums sensor_stream
-    simpson sobel tpch wave word_frequencies)
+    simpson sobel tpch video_frames wave word_frequencies)
   add_executable(yoke_example_${name} examples/${name}.cpp)
   target_link_libraries(yoke_example_${name} PRIVATE yoke::yoke)
   set_target_properties(yoke_example_${name} PROPERTIES YOKE_AS_A_USER ON)

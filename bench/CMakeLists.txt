@@ -22,6 +22,7 @@ add_executable(yoke_bench
   main.cpp
   on_cores.cpp
   auto_sweep.cpp
+  event_streams.cpp
   football_fit.cpp
   hybrid_rate.cpp
   image_folder.cpp
@@ -34,6 +35,7 @@ add_executable(yoke_bench
   season_process.cpp
   season_rate.cpp
   shapes.cpp
+  small_items.cpp
   stream_rate.cpp
   stream_upkeep.cpp
   targets.cpp)
@@ -42,15 +44,17 @@ target_link_libraries(yoke_bench PRIVATE yoke_apps yoke_support yoke_core_peers
   benchmark::benchmark nlohmann_json::nlohmann_json TBB::tbb)
 add_dependencies(yoke_bench yoke_command)
 set_property(SOURCE algorithms.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # it takes as long as the others together
+set_property(SOURCE video.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # its example has names of another's
 yoke_strict(yoke_bench)
 
 if(YOKE_WITH_NVCC)
   add_library(yoke_cuda_peers STATIC
-    peers/algorithms.cu peers/arrays.cu peers/cuda.cu peers/filter.cu peers/maths.cu peers/queries.cu peers/shapes.cu peers/simulations.cu)
+    peers/algorithms.cu peers/arrays.cu peers/cuda.cu peers/filter.cu peers/maths.cu peers/queries.cu peers/shapes.cu peers/simulations.cu
+    peers/video.cu)
   target_include_directories(yoke_cuda_peers PRIVATE .)
   target_compile_options(yoke_cuda_peers PRIVATE --extended-lambda)
   target_link_libraries(yoke_cuda_peers PRIVATE CUDA::cublas CUDA::cusparse)
-  target_sources(yoke_bench PRIVATE on_gpu.cpp simulations.cpp)
+  target_sources(yoke_bench PRIVATE on_gpu.cpp simulations.cpp video.cpp)
   target_link_libraries(yoke_bench PRIVATE yoke_cuda_peers)
 else()
   target_sources(yoke_bench PRIVATE cuda_absent.cpp)

@@ -14,5 +14,8 @@ peers::array_peers peers::arrays_on_cuda() { return {}; }
 peers::maths_peers peers::maths_on_cuda() { return {}; }
 peers::shape_peers peers::shapes_on_cuda() { return {}; }
 std::vector<target> add_simulations() { return {{"simulations, against hand-written CUDA", "absent"}}; }
+std::vector<target> add_video() {
+  return {{"frames through two hybrid stages, against CUDA by hand", "absent"}};
+}
 
 }  // namespace yoke::bench

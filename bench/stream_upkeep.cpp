@@ -79,10 +79,19 @@ void stream_into_slow_sink(const std::string& kind, std::uint64_t inputs) {
   std::uint64_t received = 0;
   const auto sink = [&](std::uint64_t) { spin_for(50ns), ++received; };
   const auto many = [](std::uint64_t first) { return std::views::iota(first, first + million); };
+  const auto as_time = [](std::uint64_t i) { return std::chrono::microseconds(i); };
+  const auto count = [](std::uint64_t all, std::uint64_t) { return all + 1; };
+  const auto add_up = [&](const auto& window) { spin_for(50ns), received += window.value; };
   // The bound grows with the threads, and the shorter input must be several times as large to reach it.
   const options few{.threads = std::min<std::size_t>(detail::core_count(), 4)};
   if (kind == "farm") {
     run(farm(std::identity()), std::views::iota(std::uint64_t{0}, inputs * million), sink, few);
+  } else if (kind == "keys") {
+    const auto counts = time_window(as_time, 10ms).fold(std::uint64_t{0}, count);
+    run(farm(counts).by_key(std::identity()), index_range{0, inputs * million}, add_up, few);
+  } else if (kind == "windows") {
+    run(time_window(as_time, std::chrono::seconds(inputs) / 2).fold(std::uint64_t{0}, count),
+        index_range{0, inputs * million}, add_up, few);
   } else if (kind == "recorded") {
     const recording whole;
     run(farm(std::identity()), std::views::iota(std::uint64_t{0}, inputs * million), sink,
@@ -103,7 +112,7 @@ std::vector<target> add_stream_upkeep() {
       {"an item through an idle live pipe: microseconds", "stream/delay", {}, at_most, 100},
       {"an idle live stream: percent of a core", "stream/idle", {}, at_most, 1},
       {"a busy pipe of three serial stages: cores of 16", "stream/busy", {}, at_most, 4}};
-  for (const std::string kind : {"farm", "flat_map", "recorded"}) {
+  for (const std::string kind : {"farm", "flat_map", "keys", "windows", "recorded"}) {
     const std::string task = "stream/memory/" + kind;
     add_measurement(task + "/short", [=] { return mebibytes_of_child(kind, 2); });
     add_measurement(task + "/long", [=] { return mebibytes_of_child(kind, 20); });

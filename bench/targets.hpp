@@ -47,6 +47,7 @@ std::vector<target> add_simulations();
 std::vector<target> add_auto_sweep(std::size_t largest);
 std::vector<target> add_colony_quality();
 std::vector<target> add_colony_rates();
+std::vector<target> add_event_streams();
 std::vector<target> add_flow_swaps();
 std::vector<target> add_football_fits();
 std::vector<target> add_hybrid_rates();
@@ -57,8 +58,10 @@ std::vector<target> add_profiling_costs();
 std::vector<target> add_remote_rates();
 std::vector<target> add_season_rates();
 std::vector<target> add_season_processes();
+std::vector<target> add_small_items();
 std::vector<target> add_stream_rates();
 std::vector<target> add_stream_upkeep();
+std::vector<target> add_video();
 
 /// What this program does as a child whose memory is measured.
 void stream_into_slow_sink(const std::string& kind, std::uint64_t inputs);

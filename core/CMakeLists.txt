@@ -81,6 +81,7 @@ yoke_floor(core SOURCES
   src/support/file.cpp
   src/support/log.cpp
   src/threads/arena.cpp
+  src/threads/spin_mutex.cpp
   src/threads/standby.cpp
   src/threads/thread_pool.cpp
   src/threads/worker_claim.cpp)
@@ -115,6 +116,7 @@ yoke_embed(yoke_core
   src/kernels/standard.cl
   src/kernels/standard_bits.cl
   src/kernels/standard_complex.cl
+  src/kernels/standard_containers.cl
   src/kernels/subgroups.cl
   src/kernels/vectors.cl
   src/kernels/work_items.cl)

@@ -30,8 +30,10 @@ yoke_floor(skeletons ON scheduler SOURCES
   src/flow_model/xml.cpp
   src/hybrid/checks.cpp
   src/hybrid/identity.cpp
+  src/hybrid/launching.cpp
   src/hybrid/offload.cpp
   src/hybrid/ordered_parts.cpp
+  src/hybrid/residence.cpp
   src/stream/admission.cpp
   src/stream/batch.cpp
   src/stream/copies.cpp
@@ -40,8 +42,14 @@ yoke_floor(skeletons ON scheduler SOURCES
   src/stream/graph.cpp
   src/stream/inlet.cpp
   src/stream/meters.cpp
+  src/stream/quota.cpp
+  src/stream/refusals.cpp
+  src/stream/resumer.cpp
+  src/stream/roster.cpp
   src/stream/side_thread.cpp
   src/stream/stage_policy.cpp
+  src/stream/timer.cpp
+  src/stream/turnstile.cpp
   src/stream/worker.cpp)
 
 # The algorithms are a batch of their own, so a program that uses none does not load Highway.

@@ -76,9 +76,14 @@ test_group(core
 test_group(stream
   skeletons/live_test.cpp
   skeletons/stream_failures_test.cpp
-  skeletons/stream_properties_test.cpp
   skeletons/stream_stages_test.cpp
   skeletons/stream_test.cpp)
+test_group(nesting skeletons/stream_properties_test.cpp)
+test_group(window
+  skeletons/stream_bounds_test.cpp
+  skeletons/stream_branches_test.cpp
+  skeletons/time_window_test.cpp)
+test_group(launch LOOPS skeletons/portable_streams_test.cpp)
 test_group(hybrid
   profiler/models_test.cpp
   profiler/profiler_test.cpp
@@ -257,6 +262,8 @@ misuse_test(fold_without_a_return skeletons "take the accumulator by reference, 
 misuse_test(fold_in_a_farm skeletons "add .by_key")
 misuse_test(nestings_that_depend_on_timing skeletons
   "a window or fold in a feedback" "a flat_map in a feedback" "a window or fold in a hybrid" "a window or fold in a cluster")
+misuse_test(nestings_of_windows_and_branches skeletons
+  "add .by_key" "add .by_key" "no result for each item of a broadcast" "a route must all return the same type")
 if(TARGET yoke::mpi)
   misuse_test(remote_farm_in_a_farm skeletons "may stand only in a pipe or a feedback")
   misuse_test(keys_in_a_remote_farm skeletons "a keyed farm in another farm")

@@ -28,7 +28,9 @@ void cost_model::record(double units, double seconds, double lasted) noexcept {
                           (miss > surprise && units * extrapolation >= typical.units);
   const bool was_a_spike = (units >= surprise * typical.units && seconds < typical.seconds) ||
                            (units >= typical.units && miss < 1 / spike);
-  if (has_slowed || was_a_spike) {
+  if (has_slowed && units * extrapolation < typical.units) {
+    typical.seconds *= miss;  // a small part says nothing of the slope
+  } else if (has_slowed || was_a_spike) {
     typical = seen;
   } else {
     if (miss < 1 / surprise) typical.seconds *= (1 + miss) / 2;

@@ -164,13 +164,13 @@ TEST_P(programs, compile_a_kernel_once_and_again_if_its_cache_entry_is_damaged) 
     EXPECT_NEAR(std::stod(result.out), std::numbers::pi, 1e-3);
     return result.err;
   };
-  EXPECT_THAT(log_of_a_run(), HasSubstr("compiling kernel 'play'"));
+  EXPECT_THAT(log_of_a_run(), HasSubstr("compiling kernel 'yoke_map'"));
   EXPECT_THAT(log_of_a_run(),
               ::testing::AllOf(HasSubstr("came from the cache"), Not(HasSubstr("compiling"))));
   for (const auto& entry : std::filesystem::directory_iterator(cache.path() / "kernels-v1")) {
     std::filesystem::resize_file(entry, entry.file_size() / 2);
   }
-  EXPECT_THAT(log_of_a_run(), HasSubstr("compiling kernel 'play'"));
+  EXPECT_THAT(log_of_a_run(), HasSubstr("compiling kernel 'yoke_map'"));
 }
 
 // Premier League files from football-data.co.uk, with answers that were computed independently with SciPy.

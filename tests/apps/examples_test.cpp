@@ -10,22 +10,11 @@ YOKE_UNDER_EVERY_PLACEMENT(examples);
 
 TEST_P(examples, agree_with_their_plain_loops) {
   const std::string check = GetParam() == "opencl:0" ? "YOKE_CHECK_CUDA=1" : "YOKE_CHECK_CUDA=0";
-  std::vector<std::string> names{"brusselator",
-                                 "conjugate_gradients",
-                                 "wave",
-                                 "dot_product",
-                                 "flow_models",
-                                 "gaussian_blur",
-                                 "image_pipeline",
-                                 "sensor_stream",
-                                 "word_frequencies",
-                                 "mandelbrot",
-                                 "matrix_product",
-                                 "prefix_sums",
-                                 "simpson",
-                                 "sobel",
-                                 "breadth_first",
-                                 "tpch"};
+  std::vector<std::string> names{"ad_views",       "video_frames",  "brusselator",      "conjugate_gradients",
+                                 "wave",           "dot_product",   "flow_models",      "gaussian_blur",
+                                 "image_pipeline", "sensor_stream", "word_frequencies", "mandelbrot",
+                                 "matrix_product", "prefix_sums",   "simpson",          "sobel",
+                                 "breadth_first",  "tpch"};
   if (support::has_cpp()) names.insert(names.end(), {"black_scholes", "k_means", "nbody", "pearson"});
   for (const std::string& name : names) {
     const support::outcome result =
@@ -51,7 +40,7 @@ TEST(kernels_for_opencl, also_go_through_nvrtc_when_that_is_asked_for) {
   const std::vector<std::string> settings{"YOKE_DEVICES=" + support::cpu_through_opencl()->name(),
                                           "YOKE_CHECK_CUDA=1", "YOKE_LOG=debug"};
   EXPECT_THAT(support::process({"yoke_example_pi"}, settings).wait().err,
-              ::testing::HasSubstr("NVRTC: checking kernel 'play'"));
+              ::testing::HasSubstr("NVRTC: checking kernel 'yoke_map'"));
   EXPECT_THAT(support::process({"yoke", "doctor"}, settings).wait().err,
               ::testing::HasSubstr("NVRTC: checking"));
 }

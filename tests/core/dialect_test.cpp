@@ -10,6 +10,7 @@
 
 #include "support/devices.hpp"
 #include "support/helpers.hpp"
+#include "support/placements.hpp"
 
 namespace yoke {
 namespace {
@@ -108,7 +109,7 @@ TEST_P(dialect, has_short_vectors) {
 
 TEST_P(dialect, has_all_that_in_a_kernel_of_cpp) {
   const on scope(gpu());
-  if (!this_device().info().has_cpp) GTEST_SKIP() << "this OpenCL driver takes no C++";
+  YOKE_NEEDS_CPP();
   const kernel all = checked_kernel(R"(
     template <class T> T twice(T v) { return v + v; }
     YOKE_KERNEL void k(YOKE_GLOBAL double* y, YOKE_GLOBAL float4* v) {

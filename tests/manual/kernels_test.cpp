@@ -44,7 +44,7 @@ TEST_P(manual_on_devices, runs_passes) {
 
 TEST_P(manual_on_devices, runs_portable_cpp) {
   const yoke::on scope(gpu());
-  if (!yoke::support::has_cpp()) GTEST_SKIP() << "this OpenCL driver takes no C++";
+  YOKE_NEEDS_CPP();
 #include "portable_2.inc"
   EXPECT_THAT(values_of(order), ElementsAre(2, 0, 1));
   EXPECT_NEAR(product, 50, 1e-3);

@@ -1,6 +1,7 @@
 // The manual's code for streams, in surroundings that let it run. blocks.cmake makes the included files.
 #include <cmath>
 #include <iostream>
+#include <sstream>
 
 #include "support/helpers.hpp"
 #include "support/placements.hpp"
@@ -54,7 +55,7 @@ TEST(manual, runs_and_records_streams) {
     logged.push_back(position);
   };
   const auto decode = parse;
-#include "streams_2.inc"
+#include "streams_3.inc"
   EXPECT_THAT(yoke::run(careful, std::array<std::string, 3>{"1", "x", "3"}), ElementsAre(1, 3));
   EXPECT_THAT(logged, ElementsAre(1));
 
@@ -64,12 +65,33 @@ TEST(manual, runs_and_records_streams) {
   EXPECT_THAT(yoke::support::contents_of(page), ::testing::HasSubstr("<svg"));
 }
 
+TEST(manual, tells_a_stage_of_the_end) {
+#include "streams_2.inc"
+  EXPECT_THAT(paired, ElementsAre(12, 3));
+}
+
+TEST(manual, has_windows_by_time) {
+  std::ostringstream out;
+#include "windows_1.inc"
+  EXPECT_EQ(out.str(),
+            "too late: 99\nshop 1 took 50 from 0 s\nshop 2 took 5 from 0 s\nshop 1 took 7 from 10 s\n"
+            "shop 2 took 1 from 10 s\n");
+}
+
+TEST(manual, needs_no_kernel_for_a_portable_function) {
+#include "skeletons_1.inc"
+  const std::vector<float> squares{4, 16};
+  EXPECT_THAT(yoke::run(each_item, squares), ElementsAre(2, 4));
+  EXPECT_THAT(yoke::run(fused, squares), ElementsAre(1, 2));
+  EXPECT_THAT(yoke::run(each_element, std::array{squares}), ElementsAre(ElementsAre(2, 4)));
+}
+
 TEST(manual, runs_hybrid_skeletons) {
   using numbers = std::vector<int>;
   const auto cpu = [](std::span<const int> part) { return numbers(part.begin(), part.end()); };
   const auto gpu = cpu;
   const numbers sample = count_to(100);
-#include "skeletons_1.inc"
+#include "skeletons_2.inc"
   const auto results = [&](const auto&... work) {
     return std::array{yoke::run(work, std::array{sample}).at(0)...};
   };
@@ -77,7 +99,7 @@ TEST(manual, runs_hybrid_skeletons) {
 
   if (std::ranges::count(yoke::devices(), "opencl:0", &yoke::device::name) == 0)
     GTEST_SKIP() << "no OpenCL device";
-#include "skeletons_2.inc"
+#include "skeletons_3.inc"
   EXPECT_THAT(results(learnt), Each(sample));
 }
 

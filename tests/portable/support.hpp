@@ -24,6 +24,3 @@ void expect_as_on_the_host(const F& f, bool needs_cpp = true) {
 }
 
 }  // namespace yoke::support
-
-#define YOKE_NEEDS_CPP() \
-  if (!::yoke::support::has_cpp()) GTEST_SKIP() << "this OpenCL driver takes no C++"

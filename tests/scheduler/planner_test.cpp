@@ -52,6 +52,31 @@ TEST(planner, gives_each_of_two_skeletons_the_processor_that_suits_it) {
   EXPECT_GT(seen.items[1][0], 1800);
 }
 
+TEST(planner, finds_the_rate_of_a_gpu_whose_first_small_parts_were_held_up) {
+  scenario task = cluster_on(16, 1e-6, 1e-9, 100'000'000);
+  task.machine[1].feeding = 1;
+  conditions misled = after(task);
+  misled.remembered[0][1].model = detail::cost_model({{1, 20e-6}, {1, 160e-6}, 1});
+  EXPECT_GT(run_planner(task, misled).items[0][1], 90'000'000);
+}
+
+TEST(planner, leaves_an_item_with_its_data_unless_another_is_quicker_with_the_fetch) {
+  const auto goes_to_a_core = [](double seconds_to_fetch) {
+    detail::resource cores;
+    detail::resource gpu{.load = {.is_gpu = true, .slot_count = 2}};
+    const auto taking = [](double seconds) {
+      return detail::part_costs{.model = detail::cost_model({{1, seconds}, {1, seconds}, 1})};
+    };
+    detail::planner plan;
+    plan.add_slot_set(cores, 1, taking(1e-3), false, 0);
+    plan.add_slot_set(gpu, 2, taking(3e-3), false, 0);
+    plan.share_from({0, job_size::calls(1), {0, 1}}, 1, seconds_to_fetch, 0);
+    return plan.take({0, 0}, 0).has_value();
+  };
+  EXPECT_TRUE(goes_to_a_core(1e-3));
+  EXPECT_FALSE(goes_to_a_core(3e-3));
+}
+
 TEST(planner, leaves_out_a_gpu_that_is_slower_than_the_core_that_feeds_it) {
   scenario task = cluster_on(2, 1e-6, 3e-6, 10'000'000);
   EXPECT_GT(run_planner(task).items[0][1], 1'000'000);
@@ -160,7 +185,7 @@ TEST(planner, sends_light_items_to_a_core_and_heavy_ones_to_the_gpu) {
   std::array<std::array<int, 2>, 2> taken{};
   for (std::uint64_t job = 0; job < 400; ++job) {
     const double weight = job % 2 == 0 ? 1 : 1e5;
-    plan.share({job, job_size::weighed({weight}), {0, 1}}, now);
+    plan.share({job, job_size::weighed(std::array{weight}), {0, 1}}, now);
     const std::size_t slot_set = plan.slots_wanted(0, now) != 0 ? 0 : 1;
     const detail::assignment part = plan.take({slot_set, 0}, now).value();
     now += slot_set == 0 ? 1e-6 * weight : 1e-3 + 1e-8 * weight;
@@ -189,9 +214,11 @@ TEST(job_size, refuses_weights_that_make_no_sense) {
   for (const double weight : {-1.0, double{NAN}, double{INFINITY}})
     EXPECT_THROW(static_cast<void>(detail::checked_weight(weight)), argument_error);
   EXPECT_TRUE(std::isfinite(
-      job_size::weighed({detail::checked_weight(1e308), detail::checked_weight(1e308)}).units_of({0, 2})));
-  EXPECT_TRUE(std::isfinite(1 / job_size::weighed({detail::checked_weight(1e-320)}).units_of({0, 1})));
-  EXPECT_GT(job_size::weighed({1e30, detail::checked_weight(0)}).units_of({1, 2}), 0);
+      job_size::weighed(std::array{detail::checked_weight(1e308), detail::checked_weight(1e308)})
+          .units_of({0, 2})));
+  EXPECT_TRUE(
+      std::isfinite(1 / job_size::weighed(std::array{detail::checked_weight(1e-320)}).units_of({0, 1})));
+  EXPECT_GT(job_size::weighed(std::array{1e30, detail::checked_weight(0)}).units_of({1, 2}), 0);
 }
 
 TEST(policy, starts_a_gpu_only_for_work_that_will_outlast_its_start_up) {

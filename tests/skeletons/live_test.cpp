@@ -233,7 +233,7 @@ TEST(flow_graph, reports_a_stall) {
     // It awaits a number that no batch has.
     const auto add_stuck_node = [&](detail::graph_end& end) {
       auto& stuck = whole.make_node<tbb::flow::sequencer_node<detail::batch*>>(
-          [](const detail::batch* next) { return next->number + 1; });
+          [](const detail::batch* next) { return next->order.back() + 1; });
       make_edge(*end.sender, stuck);
       end = {&stuck};
     };

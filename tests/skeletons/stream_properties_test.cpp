@@ -19,9 +19,17 @@ using support::any_from;
 // Each object holds one share of it, so its count shows any that is lost or destroyed twice.
 const auto item_count = std::make_shared<int>();
 
+// One in so many items claims to be large, so that batches are cut at every kind of stage.
+std::uint32_t large_one_in = 0;  // NOLINT(*-avoid-non-const-global-variables)
+
 struct counted {
   counted(datum given) : own(given) {}    // NOLINT(google-explicit-constructor)
   operator datum() const { return own; }  // NOLINT(google-explicit-constructor)
+  [[nodiscard]] std::size_t bytes_held() const {
+    return large_one_in != 0 && own.value % large_one_in == 1 ? 5 << 20 : 0;
+  }
+  friend auto operator<=>(const counted& a, const counted& b) { return a.own <=> b.own; }
+  friend bool operator==(const counted& a, const counted& b) { return a.own == b.own; }
 
   datum own;
   std::shared_ptr<int> share = item_count;
@@ -40,6 +48,20 @@ data several(datum item) {
   for (datum& each : all) item = each = mix(item, each);
   return all;
 }
+
+data neighbours_of(datum item) {
+  return {{item.value * 3 % 11, item.fuel}, {(item.value + 4) % 7, item.fuel}};
+}
+
+counted digest_counted(const all_counted& all) { return digest({all.begin(), all.end()}); }
+
+// Gives each item when the next has come, or the input has ended.
+struct delay {
+  all_counted operator()(const counted& item) { return std::exchange(held, {item}); }
+  all_counted at_end() { return held; }
+
+  all_counted held;
+};
 
 struct flaky {};
 struct interruption {};
@@ -96,7 +118,11 @@ specimen<false, false> any_plain_leaf(bench_setting& shared) {
     if (!is_kept(item)) shared.meant_dropped.insert(shared.meant_position);
     return data(is_kept(item) ? 1 : 0, item);
   };
-  switch (any_from(0, 3)) {
+  const auto neighbours = [](const counted& item) { return neighbours_of(item); };
+  switch (any_from(0, 5)) {
+    case 4:
+      return {pipe(tap([&shared](const counted& item) { shared.visit(item); }), change), changed, "tap"};
+    case 5: return {pipe(orbit(neighbours), digest_counted), meaning::orbit(neighbours_of, digest), "orbit"};
     case 0: return {func(change), changed, "func"};
     case 1: return {per_worker([=] { return change; }), changed, "per_worker"};
     case 2:
@@ -120,10 +146,7 @@ specimen<false, true> any_gathering_leaf() {
     case 2:
       return {func([running](datum item) mutable -> counted { return running(item); }),
               meaning::of_each([running](datum item) mutable { return data{running(item)}; }), "stateful"};
-    default:
-      return {pipe(window(size, step),
-                   [](const all_counted& all) -> counted { return digest({all.begin(), all.end()}); }),
-              meaning::window(size, step, digest), "window"};
+    default: return {pipe(window(size, step), digest_counted), meaning::window(size, step, digest), "window"};
   }
 }
 
@@ -139,6 +162,68 @@ specimen<Expands, Gathers> any_nesting(bench_setting& shared, int depth);
 template <bool Expands, bool Gathers, bool InnerExpands, bool InnerGathers>
 specimen<Expands, Gathers> widened(const specimen<InnerExpands, InnerGathers>& inner) {
   return {inner.stage, inner.meant, inner.text};
+}
+
+// A few stages with a clock, or with something left at the end.
+specimen<true, true> any_timed(bench_setting& shared, int depth) {
+  using std::chrono::milliseconds;
+  if (const auto size = any_from<std::size_t>(0, 12); size < 4) {
+    if (size != 0)
+      return {pipe(batch(size, std::chrono::hours(1)), digest_counted), meaning::batch(size, digest),
+              "batch"};
+    const auto delayed = [held = data()](const datum* item) mutable {
+      return std::exchange(held, item != nullptr ? data{*item} : data());
+    };
+    return {flat_map(delay()), delayed, "at_end"};
+  }
+  const auto keys = any_from(1U, 6U);
+  const auto key_of = [keys](datum item) { return item.value % keys; };
+  auto stamp_time = [now = 0U](datum item) mutable { return datum{(now += 2) + item.value % 9, item.fuel}; };
+  const auto shift = [sum = 0U](datum item) mutable { return datum{item.value + ++sum % 3, item.fuel}; };
+  const auto after = any_nesting<true, false>(shared, depth);
+  const long size = any_from(1, 12), step = any_from(0L, size), lateness = any_from(0, 8);
+  const auto with = [&](const auto& windows) -> specimen<true, true> {
+    const auto inner = pipe([own = shift](datum item) mutable -> counted { return own(item); },
+                            windows.lateness(milliseconds(lateness)).on_late([](const counted&) {}),
+                            [](const auto& closed) { return digest_counted(closed.value); }, after.stage);
+    const auto one_to_one = [](auto f) {
+      return meaning::of_each([f](datum item) mutable { return data{f(item)}; });
+    };
+    return {
+        pipe([stamp_time](datum item) mutable -> counted { return stamp_time(item); },
+             farm(inner).by_key(key_of)),
+        meaning::pipe(one_to_one(stamp_time), meaning::keyed_windows({size, step, lateness}, keys,
+                                                                     one_to_one(shift), after.meant, digest)),
+        "keyed(windows, " + after.text + ")"};
+  };
+  const auto time_of = [](datum item) { return milliseconds(item.value); };
+  if (step == 0) return with(session_window(time_of, milliseconds(size)));
+  return with(time_window(time_of, milliseconds(size), milliseconds(step)));
+}
+
+template <bool Expands, bool Gathers>
+specimen<Expands, Gathers> any_route(bench_setting& shared, int depth) {
+  const auto first = any_nesting < Expands, Expands && Gathers > (shared, depth);
+  const auto second = any_nesting < Expands, Expands && Gathers > (shared, depth);
+  return {route([](datum item) { return item.value % 2; }, first.stage, second.stage),
+          meaning::route({first.meant, second.meant}), "route(" + first.text + ", " + second.text + ")"};
+}
+
+template <bool SecondExpands>
+specimen<false, false> any_broadcast(bench_setting& shared, int depth) {
+  const auto first = any_nesting<false, false>(shared, depth);
+  const auto second = any_nesting<SecondExpands, false>(shared, depth);
+  const auto join = [](const auto& both) -> counted {
+    const all_counted others{std::get<1>(both)};
+    return mix_all(std::get<0>(both), {others.begin(), others.end()});
+  };
+  const auto joined = [one = first.meant, other = second.meant](const datum* item) {
+    const data own = item != nullptr ? one(item) : data();
+    const data others = own.empty() ? own : other(item);
+    return own.empty() || (others.empty() && !SecondExpands) ? data() : data{mix_all(own.front(), others)};
+  };
+  return {pipe(broadcast(first.stage, second.stage), join), joined,
+          "broadcast(" + first.text + ", " + second.text + ")"};
 }
 
 specimen<false, false> any_one_to_one(bench_setting& shared, int depth) {
@@ -169,7 +254,7 @@ specimen<Expands, false> any_farm(bench_setting& shared, int depth) {
 
 template <bool Expands, bool Gathers>
 specimen<Expands, Gathers> any_nesting(bench_setting& shared, int depth) {
-  const int choice = depth == 0 ? any_from(0, 2) : any_from(0, 11);
+  const int choice = depth == 0 ? any_from(0, 2) : any_from(0, 15);
   if constexpr (Expands) {
     if (choice == 1) return {flat_map(several_counted), meaning::of_each(several), "flat_map"};
     if (choice == 3) return widened<Expands, Gathers>(any_nesting<false, Gathers>(shared, depth));
@@ -177,6 +262,13 @@ specimen<Expands, Gathers> any_nesting(bench_setting& shared, int depth) {
   if constexpr (Gathers) {
     if (choice == 2) return widened<Expands, Gathers>(any_gathering_leaf());
   }
+  if constexpr (Expands && Gathers) {
+    if (choice >= 14) return any_timed(shared, depth - 1);
+  }
+  if (choice == 12) return any_route<Expands, Gathers>(shared, depth - 1);
+  if (choice == 13)
+    return widened<Expands, Gathers>(
+        (any_from(0, 1) == 0 ? any_broadcast<false> : any_broadcast<true>)(shared, depth - 1));
   if (choice <= 3) return widened<Expands, Gathers>(any_plain_leaf(shared));
   if (choice == 4) return widened<Expands, Gathers>(any_one_to_one(shared, depth - 1));
   if (choice <= 6) return widened<Expands, Gathers>(any_farm<Expands>(shared, depth - 1));
@@ -196,6 +288,7 @@ specimen<Expands, Gathers> any_nesting(bench_setting& shared, int depth) {
 // One random nesting, input and way to run them.
 struct trial {
   trial() {
+    large_one_in = any_from(0, 1) == 0 ? 0 : any_from(5U, 90U);
     for (datum& each : input) each = {any_from(0U, 9999U), 3};
     for (const datum& each : input) {
       meaning::append(expected, nested.meant(&each));
@@ -203,7 +296,7 @@ struct trial {
     }
     meaning::append(expected, nested.meant(nullptr));
     RC_LOG() << nested.text << ", " << input.size() << " items, " << settings.threads << " threads, at most "
-             << settings.max_in_flight << ", live " << is_live << "\n";
+             << settings.max_in_flight << ", live " << is_live << ", large " << large_one_in << "\n";
   }
 
   [[nodiscard]] data results() const {
@@ -237,7 +330,7 @@ struct trial {
   on placement{"cpu"};
   bench_setting shared;
   specimen<true, true> nested = any_nesting<true, true>(shared, 3);
-  data input = data(any_from<std::size_t>(0, any_from(0, 3) == 0 ? 3 : 200));
+  data input = data(any_from<std::size_t>(0, any_from(0, 3) == 0 ? 3 : 300));
   data expected;
   std::stop_source stop;
   bool is_live = any_from(0, 2) == 0;

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <algorithm>
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
+#include <utility>
 #include <vector>
+
+#include "support/plain_windows.hpp"
 
 namespace yoke::support::meaning {
 
@@ -14,7 +18,7 @@ struct datum {
   std::uint32_t value = 0;
   int fuel = 0;  ///< Rounds that a feedback may still take. No stage raises it inside one.
 
-  friend bool operator==(const datum&, const datum&) = default;
+  friend auto operator<=>(const datum&, const datum&) = default;
 };
 
 using data = std::vector<datum>;
@@ -73,6 +77,54 @@ inline machine window(std::size_t size, std::size_t step, datum (*sum)(const dat
     if (seen.size() < size || (seen.size() - size) % step != 0) return data();
     return data{sum({seen.end() - static_cast<std::ptrdiff_t>(size), seen.end()})};
   });
+}
+
+inline machine route(std::vector<machine> branches) {
+  return [branches = std::move(branches)](const datum* item) {
+    if (item != nullptr) return branches[item->value % branches.size()](item);
+    data all;
+    for (const machine& each : branches) append(all, each(nullptr));
+    return all;
+  };
+}
+
+inline machine orbit(data (*next)(datum), datum (*sum)(const data&)) {
+  return of_each([next, sum](datum item) {
+    data all{item};
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      for (const datum each : next(all[i])) {
+        if (std::ranges::count(all, each) == 0) all.push_back(each);
+      }
+    }
+    return data{sum(all)};
+  });
+}
+
+inline machine batch(std::size_t size, datum (*sum)(const data&)) {
+  return [size, sum, held = data()](const datum* item) mutable {
+    if (item != nullptr) held.push_back(*item);
+    if (held.empty() || (item != nullptr && held.size() < size)) return data();
+    return data{sum(std::exchange(held, {}))};
+  };
+}
+
+/// An item's value is its time, and its key modulo `keys`. Each key has its own `before` and `after`. The
+/// first is one to one, and the second gives nothing at the end.
+inline machine keyed_windows(windows<datum> all, std::uint32_t keys, machine before, machine after,
+                             datum (*sum)(const data&)) {
+  return
+      [=, befores = std::vector(keys, before), afters = std::vector(keys, after)](const datum* item) mutable {
+        if (item != nullptr) {
+          const std::uint32_t key = item->value % keys;
+          for (const datum each : befores[key](item)) all.add(static_cast<int>(key), each.value, each);
+        }
+        data results;
+        for (const auto& closed : all.take_closed(item == nullptr)) {
+          const datum whole = sum(closed.items());
+          append(results, afters[static_cast<std::size_t>(closed.key)](&whole));
+        }
+        return results;
+      };
 }
 
 inline machine fold(datum sum, datum (*op)(datum, datum)) {

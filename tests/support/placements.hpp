@@ -75,3 +75,6 @@ activity activity_of(const Work& work) {
   using suite = ::yoke::support::placement_test; /* NOLINT(bugprone-macro-parentheses) */ \
   INSTANTIATE_TEST_SUITE_P(on, suite, ::testing::ValuesIn(::yoke::support::placements()), \
                            ::yoke::support::test_name_of)
+
+#define YOKE_NEEDS_CPP() \
+  if (!::yoke::support::has_cpp()) GTEST_SKIP() << "this OpenCL driver takes no C++"

@@ -17,8 +17,8 @@ lease::lease(array_view held, device where, access kind)
     throw argument_error("write: a guard can write wrapped device memory only on its own device");
   data.begin_access(writes ? "write" : "read", view_.range(), kind);
   if (!where.is_host()) replica_ = data.replica_on(where, {0, data.size()});
+  data.fetch(current_context(), replica_.get(), view_.range());  // which may choose the host's memory
   memory_ = replica_ ? replica_->memory.handle() : data.host({}).data();
-  data.fetch(current_context(), replica_.get(), view_.range());
   if (replica_) {
     replica_->memory.await_conflicts(replica_->bytes_of(view_.range()), writes);
     where.wait();  // the user may go on in another queue

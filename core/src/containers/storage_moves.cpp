@@ -13,6 +13,8 @@
 #include <yoke/core/detail/thread_pool.hpp>
 #include <yoke/core/error.hpp>
 
+#include "memory/landing.hpp"
+
 namespace yoke::detail {
 namespace {
 
@@ -122,6 +124,11 @@ void storage::download(const context& run, const replica& from, index_range rang
   for (const index_range gap : held_.current_on_host.missing(range))
     std::ranges::copy(from.current.within(gap), std::back_inserter(pieces));
 
+  // A stream's results would otherwise each fault in new pages, and go through staging memory.
+  if (host_ == nullptr && run.run != nullptr && pieces == std::vector{index_range{0, size_}}) {
+    held_.owned = {try_take_landing(from.memory.where(), size_ * element_size_), give_back_landing};
+    host_ = static_cast<std::byte*>(held_.owned.get());
+  }
   if (!are_scattered(pieces, element_size_)) {
     for (const index_range piece : pieces) {
       from.memory.download(run, host_bytes(piece), from.bytes_of(piece).first);

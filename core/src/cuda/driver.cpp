@@ -1,7 +1,13 @@
 // CUDA devices. They use the primary context, shared with users' own code, so it is never reset or
 // configured.
 #include <array>
+#include <cstdlib>
 #include <iterator>
+#include <memory>
+
+#include <sys/mman.h>
+
+#include <yoke/core/detail/arithmetic.hpp>
 
 #include "cuda/nvrtc.hpp"
 #include "cuda/runtime.hpp"
@@ -16,18 +22,28 @@ class pinning final : public memory_source {
 
   void* allocate(std::size_t bytes) override {
     const device_scope scope(*card_);
-    void* memory = nullptr;
-    check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable), card_->index,
+    // Pages of the process's own, unlike the driver's, can still be read after a fork.
+    const std::size_t page = bytes >= huge_page ? huge_page : small_page;
+    const std::size_t size = round_up(bytes, small_page);
+    std::unique_ptr<void, decltype(&std::free)> memory(std::aligned_alloc(page, round_up(size, page)),
+                                                       std::free);
+    if (!memory) throw out_of_memory(fmt::format("the host has no room to pin {} bytes", bytes));
+    madvise(memory.get(), size, MADV_HUGEPAGE);
+    check(cudaHostRegister(memory.get(), size, cudaHostRegisterPortable), card_->index,
           fmt::format("pinning {} bytes", bytes));
-    return memory;
+    return memory.release();
   }
 
   void release(void* memory) override {
     const device_scope scope(*card_);
-    check(cudaFreeHost(memory), card_->index, "freeing pinned memory");
+    check(cudaHostUnregister(memory), card_->index, "freeing pinned memory");
+    std::free(memory);  // NOLINT(*-no-malloc, *-owning-memory)
   }
 
  private:
+  static constexpr std::size_t small_page = std::size_t{64} << 10;  // the largest that a system has
+  static constexpr std::size_t huge_page = std::size_t{2} << 20;
+
   const started_card* card_;
 };
 

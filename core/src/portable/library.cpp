@@ -58,6 +58,9 @@ constexpr std::string_view standard_text =
 constexpr std::string_view standard_bits_text =
 #include "standard_bits.cl.inc"
     ;
+constexpr std::string_view standard_containers_text =
+#include "standard_containers.cl.inc"
+    ;
 constexpr std::string_view standard_complex_text =
 #include "standard_complex.cl.inc"
     ;
@@ -197,6 +200,7 @@ class prelude_writer {
 
   void add_standard_library() {
     text_ += standard_text;
+    text_ += standard_containers_text;
     // libstdc++ changed this type in version 13.
     text_ += fmt::format("#define YOKE_DETAIL_WIDTH_OF(T) {}\n",
                          std::same_as<decltype(std::bit_width(0U)), int> ? "int" : "T");

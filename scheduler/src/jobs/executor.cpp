@@ -17,6 +17,7 @@
 #include <yoke/scheduler/divide.hpp>
 
 #include "jobs/core_demand.hpp"
+#include "passes/copy_costs.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -92,9 +93,25 @@ void executor::enqueue(job work) {
   gpu_starter_.notify_one();
 }
 
+void executor::share(const piece& whole, double now) {
+  const std::span<const item_residence> residence = whole.whole.residence();
+  if (residence.empty()) return planner_.share(whole, now);
+  for (const std::uint64_t index : whole.range) {
+    const piece item{whole.job, whole.whole, {index, index + 1}};
+    const auto& [holder, bytes] = residence[index];
+    const auto home = holder ? std::ranges::find(slot_sets_, *holder, &slot_set::where) : slot_sets_.end();
+    if (home == slot_sets_.end()) {
+      planner_.share(item, now);
+    } else {
+      planner_.share_from(item, static_cast<std::size_t>(home - slot_sets_.begin()),
+                          seconds_to_copy(*holder, direction::download, static_cast<double>(bytes)), now);
+    }
+  }
+}
+
 void executor::deal(const piece& whole, double now) {
   switch (rules_.how) {
-    case sharing::method::learnt: planner_.share(whole, now); return;
+    case sharing::method::learnt: share(whole, now); return;
     case sharing::method::round_robin:
       for (const std::uint64_t item : whole.range)
         planner_.pin({whole.job, whole.whole, {item, item + 1}}, next_in_turn_++ % slot_sets_.size(), now);
@@ -158,7 +175,7 @@ executor::part_outcome executor::perform(const assignment& part, const job& work
       timer.count(own.progress.done);
       throw;
     }
-    timer.count(work.size.indices_in(part.range));
+    timer.count(own.progress.is_cut_short ? own.progress.done : work.size.indices_in(part.range));
   } catch (...) {
     const bool may_retry = home.place.hands_back_faults && !own.progress.is_spoilt;
     return {std::current_exception(), part.range.first + own.progress.done,
@@ -203,7 +220,8 @@ void executor::execute(const assignment& part, lock_type& lock) {
   const bool is_earliest = outcome.failure && outcome.failed_item < *work.failed_item;
   const bool is_retried = is_earliest && outcome.is_handed_back;
   work.items_left -= is_retried ? hand_back(part, outcome.failure, now) : part.range.size();
-  const bool succeeded = !outcome.failure && !work.failure;
+  const bool succeeded =
+      !outcome.failure && !work.failure && !home.slots[part.taker.slot].progress.is_cut_short;
   const double seconds = planner_.finish(part, {succeeded, outcome.core_seconds}, now);
   work.seconds += seconds;
   if (succeeded && !work.trial_on)

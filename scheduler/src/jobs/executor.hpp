@@ -87,6 +87,7 @@ class executor : public std::enable_shared_from_this<executor> {
   void remember();
 
   void enqueue(job work);
+  void share(const piece& whole, double now);
   void deal(const piece& whole, double now);
   double run_and_wait(job work);
 

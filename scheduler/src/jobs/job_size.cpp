@@ -22,7 +22,7 @@ job_size job_size::calls(std::uint64_t items) noexcept {
   return made;
 }
 
-job_size job_size::weighed(const std::vector<double>& weights) {
+job_size job_size::weighed(std::span<const double> weights) {
   std::vector<double> sums{0};
   sums.reserve(weights.size() + 1);
   // Each sum exceeds the one before, however light the item.
@@ -42,6 +42,15 @@ job_size job_size::in_blocks_of(std::uint64_t block, std::uint64_t indices) cons
   made.block_ = block;
   made.indices_ = indices;
   return made;
+}
+
+void job_size::set_residence(std::vector<item_residence> all) {
+  if (std::ranges::any_of(all, [](const item_residence& each) { return each.holder.has_value(); }))
+    residence_ = std::make_shared<const std::vector<item_residence>>(std::move(all));
+}
+
+std::span<const item_residence> job_size::residence() const noexcept {
+  return residence_ ? std::span(*residence_) : std::span<const item_residence>();
 }
 
 std::uint64_t job_size::indices_in(index_range own) const noexcept {

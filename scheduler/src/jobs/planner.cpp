@@ -67,6 +67,19 @@ void planner::pin(piece work, std::size_t slot_set, double now) {
   waiting_.begin(now);
 }
 
+void planner::share_from(piece item, std::size_t holder, double seconds_to_fetch, double now) {
+  const auto finishes_in = [&](std::size_t slot_set) {
+    double seconds = loads_[slot_set].resource->wait(now) + predict(slot_set, item);
+    for (const piece& each : queues_[slot_set].pinned) seconds += predict(slot_set, each);
+    return seconds;
+  };
+  for (std::size_t other = 0; other < loads_.size(); ++other) {
+    if (other != holder && !is_retired(other) && finishes_in(other) + seconds_to_fetch < finishes_in(holder))
+      return share(std::move(item), now);
+  }
+  pin(std::move(item), holder, now);
+}
+
 void planner::retire(std::size_t slot_set, double now) {
   loads_[slot_set].is_retired = true;
   for (piece& each : std::exchange(queues_[slot_set].pinned, {})) {

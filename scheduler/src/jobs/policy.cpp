@@ -27,6 +27,7 @@ constexpr double longest_part = 0.1;          // seconds: a stop is noticed betw
 constexpr double least_stake = 0.1;           // the factor on the parts of a GPU that does little
 constexpr double share_worth_any_risk = 0.25;  // of the whole rate
 constexpr double parts_to_find_a_rate = 12;    // for so many, a GPU goes to a job that knows none
+constexpr double launches_of_delay = 16;       // that busy cores may add to a GPU's part
 constexpr double cores_worth_one = 200;        // a GPU as fast as so many gets a core however little it needs
 
 constexpr double first_look = 0.01;  // seconds: before this, tiny parts hide the cores' rate
@@ -193,7 +194,15 @@ allowance next_part(std::span<const slot_set_load> slot_sets, std::size_t self, 
       slot_sets, [&](const slot_set_load& other) { return view.claim_of(other) > own_claim; }));
   if (at.items <= reserved) return {};
   if (!own.costs.model.is_known()) return {.items = is_gpu && own_claim == claim::none ? 0U : 1U};
-  if (view.others_finish_first(own)) return {.items = own_claim == claim::none ? 0U : 1U};
+  const bool is_passed_over = view.others_finish_first(own);
+
+  // Parts that took only a few launches may have been all delay, so a trial is larger than they were.
+  const cost_model::state& seen = own.costs.model.saved();
+  if (own_claim == claim::needs_measuring && is_gpu && !at.has_calls &&
+      (is_passed_over || view.rate(own) <= 0) &&
+      seen.typical.seconds < launches_of_delay * seen.quickest.seconds)
+    return {at.items - reserved, never, core_growth * seen.typical.units};
+  if (is_passed_over) return {.items = own_claim == claim::none ? 0U : 1U};
 
   double seconds = part_duration(view, own, at);
   if (view.rate(own) <= 0) {

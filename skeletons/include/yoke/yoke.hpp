@@ -47,6 +47,8 @@
 #include <yoke/skeletons/hybrid/hyb_cluster.hpp>
 #include <yoke/skeletons/hybrid/hyb_farm.hpp>
 #include <yoke/skeletons/hybrid/offload.hpp>
+#include <yoke/skeletons/stream/batch.hpp>
+#include <yoke/skeletons/stream/broadcast.hpp>
 #include <yoke/skeletons/stream/cluster.hpp>
 #include <yoke/skeletons/stream/farm.hpp>
 #include <yoke/skeletons/stream/feedback.hpp>
@@ -55,7 +57,11 @@
 #include <yoke/skeletons/stream/fold.hpp>
 #include <yoke/skeletons/stream/func.hpp>
 #include <yoke/skeletons/stream/live.hpp>
+#include <yoke/skeletons/stream/orbit.hpp>
 #include <yoke/skeletons/stream/pipe.hpp>
+#include <yoke/skeletons/stream/route.hpp>
 #include <yoke/skeletons/stream/run.hpp>
+#include <yoke/skeletons/stream/tap.hpp>
+#include <yoke/skeletons/stream/time_window.hpp>
 #include <yoke/skeletons/stream/window.hpp>
 // IWYU pragma: end_exports

@@ -171,6 +171,13 @@ void run_elementwise(plan& steps, const elementwise& work, std::span<const array
   }
 }
 
+void add_line_kernel(const plan& steps, const elementwise& work, std::vector<kernel>& needed) {
+  const array_view target = array_view::fresh(work.loop->shape, work.value_size);
+  const map_outputs outputs({&target, 1});
+  if (const kernel* const code = map_launch(steps, work, outputs, false).code().device_code())
+    needed.push_back(*code);
+}
+
 std::uint64_t repeats_in_a_pass(const plan& steps, const elementwise& work) {
   return stepped_launch(steps.tuned().kernels, work, steps.inputs()).most_steps();
 }

@@ -4,10 +4,16 @@
 
 #include <fmt/format.h>
 
+#include <yoke/core/detail/context.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/skeletons/hybrid/detail/checks.hpp>
 
 namespace yoke::detail {
+
+bool may_use_a_device() {
+  const context& run = current_context();
+  return run.automatic || !std::ranges::all_of(run.devices, &device::is_host);
+}
 
 void check_worker_counts(std::size_t cpu, std::size_t gpu) {
   constexpr std::size_t most = 1024;

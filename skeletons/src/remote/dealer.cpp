@@ -140,12 +140,11 @@ bool dealer::have_all_ended() {
 
 void add_round_trip(graph& stages, dealer& ranks, const stage_policy& watch) {
   stages.allow_for_workers(ranks.capacity() / 2);
-  stages.add_asynchronous(
-      watch.label("remote_farm"),
-      [&ranks, guard = abandon_on_stop(ranks)](parcel& batch, graph::completion done) {
-        ranks.submit(batch, std::move(done));
-      },
-      [&ranks] { return ranks.seconds_backed_up(); });
+  stages.add_asynchronous(watch.label("remote_farm"),
+                          {[&ranks, guard = abandon_on_stop(ranks)](parcel& batch, graph::completion done) {
+                             ranks.submit(batch, std::move(done));
+                           },
+                           [&ranks] { return ranks.seconds_backed_up(); }});
   if (watch.has_handler())
     stages.add_parallel({"on_error", {}}, 1, [&ranks, watch](parcel&) { ranks.report_dropped(watch); });
 }

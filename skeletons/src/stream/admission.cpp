@@ -7,49 +7,93 @@ namespace yoke::detail {
 namespace {
 
 constexpr double seconds_a_batch = 600e-6;
-constexpr std::size_t growth = 4;
-constexpr std::size_t largest_batch = 32768;
+constexpr std::size_t usual_growth = 4;
+constexpr std::size_t growth_for_launches = 16;
+constexpr std::size_t usual_largest_batch = 32768;
+constexpr std::size_t largest_launch = 262144;
 constexpr double weight_of_a_batch = 1.0 / 16;
 constexpr double fading_of_the_longest = 0.995;
-constexpr std::size_t fewest_batches_a_thread = 4;
+constexpr std::size_t usual_batches_a_thread = 4;
 constexpr std::size_t most_batches_a_thread = 32;
+constexpr std::size_t least_batches_a_thread = 2;  // however large or young they are
+constexpr std::size_t bytes_a_batch = std::size_t{2} << 20;
+constexpr std::size_t usual_bytes_a_thread = std::size_t{16} << 20;
+constexpr std::size_t most_resources = 256;  // well within the usual 1,024 open files
 
 }  // namespace
 
 admission::admission(std::size_t threads, std::size_t max_in_flight)
     : threads_(threads),
-      counts_items_(max_in_flight != 0),
-      max_items_(counts_items_ ? max_in_flight : fewest_batches_a_thread * threads * largest_batch) {}
+      max_in_flight_(max_in_flight),
+      growth_(usual_growth),
+      largest_batch_(usual_largest_batch),
+      bytes_a_thread_(usual_bytes_a_thread) {}
+
+void admission::allow_for_gpus() noexcept {
+  batches_a_spread_ = 8;
+  bytes_a_thread_ = 4 * usual_bytes_a_thread;
+}
+
+void admission::allow_for_launches() noexcept {
+  growth_ = growth_for_launches;
+  largest_batch_ = largest_launch;
+}
+
+// A stage may make twice the bytes that a batch is sized for, so that ordinary variation cuts none.
+batch_limits admission::limits() const noexcept {
+  return {{threads_ * bytes_a_thread_ / most_resources}, 2 * bytes_a_batch, true};
+}
 
 // Enough for the other workers to go on while order is kept behind an unusually slow batch.
 std::size_t admission::max_batches() const noexcept {
-  if (counts_items_) return max_items_;
+  if (max_in_flight_ != 0) return max_in_flight_;
+  if (is_growing_) return least_batches_a_thread * threads_;  // more would only be more that are too small
   const double spread =
       mean_seconds_ > 0 ? std::min<double>(longest_seconds_ / mean_seconds_, most_batches_a_thread) : 0;
-  return threads_ * std::clamp(static_cast<std::size_t>(batches_a_spread_ * spread), fewest_batches_a_thread,
+  return threads_ * std::clamp(static_cast<std::size_t>(batches_a_spread_ * spread), usual_batches_a_thread,
                                most_batches_a_thread);
 }
 
+bool admission::holds_enough_bytes() const noexcept {
+  if (batches_ < least_batches_a_thread * threads_) return false;
+  const double expected = mean_items_ > 0 ? static_cast<double>(items_) * mean_bytes_ / mean_items_ : 0;
+  return std::max(bytes_, static_cast<std::size_t>(expected)) >= threads_ * bytes_a_thread_;
+}
+
 std::size_t admission::room() const noexcept {
-  return batches_ < max_batches() && batch_size_ <= max_items_ - items_ ? batch_size_ : 0;
+  const std::size_t max_items =
+      max_in_flight_ != 0 ? max_in_flight_ : usual_batches_a_thread * threads_ * largest_batch_;
+  const bool is_full = batches_ >= max_batches() || batch_size_ > max_items - items_ ||
+                       (max_in_flight_ == 0 && holds_enough_bytes());
+  return is_full ? 0 : batch_size_;
 }
 
-void admission::enter(std::size_t items) noexcept {
+void admission::enter(entry batch) noexcept {
   batches_ += 1;
-  items_ += items;
+  items_ += batch.items;
+  bytes_ += batch.bytes;
 }
 
-void admission::leave(std::size_t items, double seconds) noexcept {
+void admission::leave(entry batch, double seconds, std::size_t bytes) noexcept {
   batches_ -= 1;
-  items_ -= items;
-  if (items == 0) return;
+  items_ -= batch.items;
+  bytes_ -= batch.bytes;
+  if (batch.items == 0) return;
   const double weight = mean_items_ == 0 ? 1 : weight_of_a_batch;
-  mean_items_ += weight * (static_cast<double>(items) - mean_items_);
+  mean_items_ += weight * (static_cast<double>(batch.items) - mean_items_);
   mean_seconds_ += weight * (seconds - mean_seconds_);
+  mean_bytes_ += weight * (static_cast<double>(bytes) - mean_bytes_);
   longest_seconds_ = std::max(seconds, fading_of_the_longest * longest_seconds_);
-  const std::size_t largest = std::clamp<std::size_t>(max_items_ / (2 * threads_), 1, largest_batch);
-  const std::size_t most = std::min(std::max(batch_size_, growth * items), largest);
-  const double fitting = mean_items_ * seconds_a_batch / mean_seconds_;
+
+  const std::size_t largest =
+      max_in_flight_ != 0 ? std::clamp<std::size_t>(max_in_flight_ / (2 * threads_), 1, largest_batch_)
+                          : largest_batch_;
+  const std::size_t most = std::min(std::max(batch_size_, growth_ * batch.items), largest);
+  const double by_time = mean_items_ * seconds_a_batch / mean_seconds_;
+  const double bytes_an_item = std::max(
+      {mean_bytes_ / mean_items_, static_cast<double>(bytes) / static_cast<double>(batch.items), 1.0});
+  const double fitting = std::min(by_time, bytes_a_batch / bytes_an_item);
+  is_growing_ = most < largest && fitting > static_cast<double>(most);
   batch_size_ = static_cast<std::size_t>(std::clamp(fitting, 1.0, static_cast<double>(most)));
 }
 

@@ -2,7 +2,10 @@
 #include "stream/feeder.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
+
+#include <yoke/core/detail/clock.hpp>
 
 namespace yoke::detail {
 namespace {
@@ -24,11 +27,19 @@ feeder::feeder(flow& run, std::size_t max_in_flight)
 
 void feeder::admit() {
   std::unique_lock lock(mutex_);
-  for (supply found = supply::batch; found != supply::none_now && admission_.room() != 0;) {
+  for (supply found = supply::batch;
+       found != supply::none_now && cut_batches_ == 0 && admission_.room() != 0;) {
     if (idle_batches_.empty()) idle_batches_.push_back(&batches_.emplace_back());
-    batch& next = *idle_batches_.back();
+    own_batch& next = *idle_batches_.back();
     idle_batches_.pop_back();
-    next.begin(*this, next_number_, admission_.room());
+    next.cargo = {.limits = run_->limits_of(admission_)};
+    next.turns.assign({{next_number_, next_number_ + 1}});
+    next.order.assign({next_number_});
+    next.is_lost = next.is_cut = false;
+    next.inputs = {admission_.room()};
+    next.seconds = 0;
+    next.home = this;
+    next.parent = nullptr;
     lock.unlock();
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.PureVirtualCall): oneTBB names the call in a noexcept test
     if (const auto thrown = flow::perform(next.seconds, meter_, run_->place(), [&] { found = fill(next); })) {
@@ -42,6 +53,7 @@ void feeder::admit() {
       continue;
     }
     ++next_number_;
+    next.inputs.bytes = next.cargo.bytes;
     admission_.enter(next.inputs);
     next.is_in_flight = true;
     lock.unlock();
@@ -52,13 +64,14 @@ void feeder::admit() {
 }
 
 void feeder::retire(batch& done) {
-  done.cargo = {};
+  const std::size_t bytes = std::exchange(done.cargo, {}).bytes;
   release(done);
   {
     const std::scoped_lock lock(mutex_);
-    admission_.leave(done.inputs, done.seconds);
-    done.is_in_flight = false;
-    idle_batches_.push_back(&done);
+    admission_.leave(done.inputs, done.seconds, bytes);
+    cut_batches_ -= done.is_cut ? 1 : 0;
+    idle_batches_.push_back(&static_cast<own_batch&>(done));  // NOLINT(*-static-cast-downcast)
+    idle_batches_.back()->is_in_flight = false;
   }
   run_->stop_if_drained();
   wake();
@@ -72,15 +85,15 @@ bool feeder::is_empty() {
 bool feeder::has_in_flight(function_ref<bool(const batch&)> is_wanted) {
   const std::scoped_lock lock(mutex_);
   return std::ranges::any_of(batches_,
-                             [&](const batch& each) { return each.is_in_flight && is_wanted(each); });
+                             [&](const own_batch& each) { return each.is_in_flight && is_wanted(each); });
 }
 
 feeder::supply source_feeder::fill(batch& next) {
-  next.order.push_back(next.number);
   if (run().skips(next) || is_awaiting_ || (is_exhausted_ && !sends_end_)) return supply::none_now;
-  next.inputs = source_->take(next.cargo, is_exhausted_ ? 0 : next.inputs);
-  next.cargo.first = std::exchange(position_, position_ + next.inputs);
-  if (next.inputs != 0 || next.cargo.failure) return supply::batch;
+  std::size_t& count = next.inputs.items;
+  count = source_->take(next.cargo, is_exhausted_ ? 0 : count);
+  next.cargo.first = std::exchange(position_, position_ + count);
+  if (count != 0 || next.cargo.failure) return supply::batch;
 
   is_exhausted_ = is_exhausted_ || !await_source();
   if (!is_exhausted_ || !sends_end_ || !is_empty() || run().skips(next)) return supply::none_now;
@@ -116,18 +129,19 @@ void result_feeder::accept(batch& parent) {
 
 feeder::supply result_feeder::fill(batch& next) {
   std::unique_lock lock(mutex_);
-  if (parents_.empty()) return supply::none_now;
-  batch& parent = *parents_.front();
+  batch* const oldest = parents_.empty() ? nullptr : parents_.front();
   lock.unlock();
+  if (oldest == nullptr || overdue_) return fill_with_overdue(next);
 
-  next.order = parent.order;
-  next.order.push_back(next.number);
+  batch& parent = *oldest;
+  last_parent_ = parent.order;
+  next.order.insert(next.order.begin(), parent.order.begin(), parent.order.end());
   if (parent.is_lost || run().skips(next)) {
     finish_with(parent);
     return supply::ask_again;
   }
-  const bool is_drawn = parent.cargo.rest->draw(next.cargo, next.inputs);
-  const bool has_content = next.inputs != 0 || next.cargo.failure;
+  const bool is_drawn = parent.cargo.rest->draw(next.cargo, next.inputs.items);
+  const bool has_content = next.inputs.items != 0 || next.cargo.failure;
   if (parent.cargo.is_end && !has_content && is_drawn) {
     if (!is_empty()) return supply::none_now;
     next.cargo.is_end = true;
@@ -142,6 +156,45 @@ feeder::supply result_feeder::fill(batch& next) {
   return is_sent ? supply::batch : supply::ask_again;
 }
 
+feeder::supply result_feeder::fill_with_overdue(batch& next) {
+  if (!alarm_.due) return supply::none_now;
+  next.order.insert(next.order.begin(), last_parent_.begin(), last_parent_.end());
+  if (run().skips(next)) {
+    const bool had_some = std::exchange(overdue_, nullptr) != nullptr;
+    return had_some ? supply::ask_again : supply::none_now;
+  }
+  if (!overdue_) {
+    if (const double due = alarm_.due(); due > seconds_now()) {
+      await_alarm(due);
+      return supply::none_now;
+    }
+    overdue_ = alarm_.ring();
+  }
+  if (overdue_->draw(next.cargo, next.inputs.items)) overdue_ = nullptr;
+  return next.inputs.items != 0 || next.cargo.failure ? supply::batch : supply::ask_again;
+}
+
+void result_feeder::close() {
+  const std::scoped_lock lock(timing_);
+  is_closed_ = true;
+  timer_.reset();
+}
+
+void result_feeder::await_alarm(double due) {
+  const std::scoped_lock lock(timing_);
+  if (std::isinf(due) || is_closed_) return;
+  if (!timer_) {
+    timer_.emplace([this] {
+      run().nodes().reserve_wait();
+      run().enqueue([this] {
+        wake();
+        run().nodes().release_wait();
+      });
+    });
+  }
+  timer_->set(due);
+}
+
 void result_feeder::finish_with(batch& parent) {
   {
     const std::scoped_lock lock(mutex_);
@@ -152,6 +205,7 @@ void result_feeder::finish_with(batch& parent) {
 
 // The parent's feeder sizes its batches by all the time that they lead to.
 void result_feeder::release(batch& done) {
+  if (done.parent == nullptr) return;
   {
     const std::scoped_lock lock(mutex_);
     done.parent->seconds += done.seconds;

@@ -7,30 +7,37 @@
 #include <cstdint>
 #include <deque>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "stream/admission.hpp"
 #include "stream/flow.hpp"
+#include "stream/timer.hpp"
 
 namespace yoke::detail {
 
 /// Each has a bound of its own, which only its batches' return lifts. Nothing between it and the sink can be
 /// held up by that bound, so the oldest item can always advance.
-class feeder : immovable {
+class feeder : public batch_owner {
  public:
   feeder(flow& run, std::size_t max_in_flight);
-  virtual ~feeder() = default;
 
   [[nodiscard]] graph_end outlet() noexcept { return {&outlet_}; }
 
   /// Has it admit what there is room for.
   void wake() { reader_.try_put({}); }
 
-  /// Takes back one of its batches.
-  void retire(batch& done);
+  void retire(batch& done) override;
 
+  /// Nothing is admitted until that batch has retired, since the earlier items have proved a bad guide.
+  void note_cut() override { ++cut_batches_; }
+  [[nodiscard]] bool has_many_cuts() const noexcept override { return cut_batches_ > 2; }
+
+  [[nodiscard]] bool has_in_flight(function_ref<bool(const batch&)> is_wanted) override;
   [[nodiscard]] bool is_empty();
-  [[nodiscard]] bool has_in_flight(function_ref<bool(const batch&)> is_wanted);
+
+  /// Once the graph is idle. It wakes no more by itself.
+  virtual void close() {}
 
   /// It may be changed before the run begins.
   [[nodiscard]] admission& bound() noexcept { return admission_; }
@@ -38,8 +45,8 @@ class feeder : immovable {
  protected:
   enum class supply : std::uint8_t { batch, ask_again, none_now };
 
-  /// Gives `next` up to `next.inputs` items, and sets that to their number, and its order. One call comes at
-  /// a time.
+  /// Gives `next` up to `next.inputs.items` items, and sets that to their number. Puts what it comes from
+  /// ahead of its `order`. One call comes at a time.
   virtual supply fill(batch& next) = 0;
   virtual void release(batch& done) = 0;
 
@@ -52,8 +59,12 @@ class feeder : immovable {
   stage_meter* meter_;  // of the stage that was added last, whose work the filling is
   std::mutex mutex_;
   admission admission_;
-  std::deque<batch> batches_;
-  std::vector<batch*> idle_batches_;
+  struct own_batch : batch {
+    bool is_in_flight = false;
+  };
+  std::deque<own_batch> batches_;
+  std::vector<own_batch*> idle_batches_;
+  std::atomic<std::size_t> cut_batches_ = 0;
   std::size_t next_number_ = 0;
   tbb::flow::broadcast_node<batch*> outlet_;
   tbb::flow::function_node<tbb::flow::continue_msg> reader_;
@@ -69,7 +80,7 @@ class source_feeder final : public feeder {
 
  private:
   supply fill(batch& next) override;
-  void release(batch& done) override { source_->release(done.inputs); }
+  void release(batch& done) override { source_->release(done.inputs.items); }
   bool await_source();
 
   source* source_;
@@ -82,7 +93,7 @@ class source_feeder final : public feeder {
 /// The results in other batches' `rest`. Such a parent retires with its last child.
 class result_feeder final : public feeder {
  public:
-  explicit result_feeder(flow& run) : feeder(run, 0) {}
+  result_feeder(flow& run, graph::alarm timer) : feeder(run, 0), alarm_(std::move(timer)) {}
 
   /// Takes parents in order.
   void accept(batch& parent);
@@ -90,10 +101,20 @@ class result_feeder final : public feeder {
  private:
   supply fill(batch& next) override;
   void release(batch& done) override;
+  void close() override;
   void finish_with(batch& parent);
+  supply fill_with_overdue(batch& next);
+  void await_alarm(double due);
 
   std::mutex mutex_;
   std::deque<batch*> parents_;
+
+  graph::alarm alarm_;
+  std::unique_ptr<remainder> overdue_;
+  loop_order last_parent_;
+  std::mutex timing_;  // guards the next two
+  bool is_closed_ = false;
+  std::optional<timer> timer_;
 };
 
 }  // namespace yoke::detail

@@ -13,7 +13,7 @@
 namespace yoke::detail {
 namespace {
 
-// A batch comes neither before nor after those that are drawn from it.
+// A batch comes neither before nor after those that are cut or drawn from it.
 bool comes_after(const loop_order& one, const loop_order& other) {
   const auto [own, others] = std::ranges::mismatch(one, other);
   return own != one.end() && others != other.end() && *own > *others;
@@ -21,18 +21,9 @@ bool comes_after(const loop_order& one, const loop_order& other) {
 
 }  // namespace
 
-void batch::begin(feeder& from, std::size_t own_number, std::size_t room) {
-  cargo = {};
-  number = own_number;
-  order.clear();
-  is_lost = false;
-  inputs = room;
-  seconds = 0;
-  home = &from;
-}
-
 void flow::run(source& items, input_kind kind, function_ref<void(graph_end&)> add_stages) {
   has_separate_batches_ = kind == input_kind::separate_batches;
+  const std::stop_callback alert(place().stop, [] { ++coarse_clock; });
   meters_.add({"source", {}}, 1);
   auto& input =
       keep<source_feeder>(*this, items, scope_->max_in_flight(), kind == input_kind::stream_with_end);
@@ -44,10 +35,13 @@ void flow::run(source& items, input_kind kind, function_ref<void(graph_end&)> ad
     throw;
   }
   using exit_node = tbb::flow::function_node<batch*, tbb::flow::continue_msg, tbb::flow::lightweight>;
-  make_edge(*end.sender, make_node<exit_node>(tbb::flow::unlimited,
-                                              [](batch* done) noexcept { done->home->retire(*done); }));
+  make_edge(*end.sender, make_node<exit_node>(tbb::flow::unlimited, [](batch* done) noexcept {
+    if (done != nullptr) done->home->retire(*done);
+  }));
 
   input.wake();
+  graph_.wait_for_all();
+  for (feeder* each : feeders_) each->close();
   graph_.wait_for_all();
   const std::scoped_lock lock(enqueuing_);
   meters_.report(pool_size());
@@ -63,13 +57,16 @@ void flow::enqueue(std::function<void()> task) {
 }
 
 void flow::attempt(batch& subject, stage_meter* meter, const context& place, function_ref<void()> work) {
+  subject.cargo.limits.is_hurried = subject.home->has_many_cuts();
   if (!skips(subject)) settle(subject, perform(subject.seconds, meter, place, work));
 }
 
-bool flow::skips(const batch& subject) {
+bool flow::skips(const batch& subject) { return subject.is_lost || is_past_failure(subject.order); }
+
+bool flow::is_past_failure(const loop_order& at) {
   if (!has_failed_) return false;
   const std::scoped_lock lock(mutex_);
-  return subject.is_lost || comes_after(subject.order, failed_at_);
+  return comes_after(at, failed_at_);
 }
 
 std::exception_ptr flow::perform(double& seconds, stage_meter* meter, const context& place,
@@ -132,8 +129,8 @@ void flow::stop_if_drained() {
     return comes_after(failed_at, each.order) ||
            (each.order.size() >= failed_at.size() && !comes_after(each.order, failed_at));
   };
-  if (std::ranges::none_of(feeders_, [&](feeder* each) { return each->has_in_flight(is_awaited); }))
-    scope_->request_stop();
+  const auto has_one = [&](batch_owner* each) { return each->has_in_flight(is_awaited); };
+  if (std::ranges::none_of(feeders_, has_one) && !has_one(&resumer_)) scope_->request_stop();
 }
 
 void run_graph(run_scope& scope, source& items, input_kind kind, function_ref<void(graph&)> add_stages) {

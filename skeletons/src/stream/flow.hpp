@@ -15,45 +15,18 @@
 #include <yoke/scheduler/detail/run_scope.hpp>
 #include <yoke/skeletons/stream/detail/graph.hpp>
 
+#include "stream/message.hpp"
 #include "stream/meters.hpp"
+#include "stream/resumer.hpp"
 
 namespace yoke::detail {
 
 class feeder;
 
-/// Where a loop would come to a batch: its number at the source, and then at each feeder that drew it from
-/// the one before.
-using loop_order = std::vector<std::uint64_t>;
-
-/// Graph messages must be copyable, so they are pointers to these, which the flow owns.
-struct batch {
-  /// What a batch leaves at the entrance of a loop or a branch, inside which it has a new number.
-  struct outer_state {
-    std::size_t number = 0;
-    payload notes;
-  };
-
-  /// Makes it as new, for the feeder's next items.
-  void begin(feeder& from, std::size_t own_number, std::size_t room);
-
-  parcel cargo;
-  std::size_t number = 0;  ///< From 0, without gaps, so that order can be restored.
-  loop_order order;
-  bool is_in_flight = false;  ///< Its feeder's mutex guards it.
-  bool is_lost = false;       ///< A stage threw, and left nothing for later ones.
-  std::size_t inputs = 0;
-  double seconds = 0;
-  std::vector<outer_state> outer;
-  feeder* home = nullptr;
-  batch* parent = nullptr;  ///< Whose results it has, if they were drawn.
-  std::atomic<std::size_t> holders =
-      0;  ///< The partitions that work on it, or its children and their feeder.
-};
-
 /// Where the next stage attaches.
 struct graph_end {
   tbb::flow::sender<batch*>* sender = nullptr;
-  bool in_order = true;
+  bool is_nested = false;  ///< In a branch or a loop.
 };
 
 /// After a failure, later batches flow on and no stage runs for them. When all earlier ones have left, the
@@ -72,6 +45,17 @@ class flow : immovable {
 
   void add_feeder(feeder& added) { feeders_.push_back(&added); }
   [[nodiscard]] const std::vector<feeder*>& feeders() const noexcept { return feeders_; }
+
+  /// The batch itself; or if the stage has left some of its items, its first piece.
+  [[nodiscard]] batch* cut_if_unfinished(batch* done, const resumer::entrance& again) {
+    done->cargo.is_resumed = false;
+    return done->cargo.left ? &resumer_.cut(*done, again) : done;
+  }
+
+  /// What a feeder's batches are held to. Separate ones cannot be cut.
+  [[nodiscard]] batch_limits limits_of(const admission& bound) const noexcept {
+    return has_separate_batches_ ? batch_limits() : bound.limits();
+  }
 
   /// Has the thread pool run `task`. Any thread may call it while the graph is kept waiting.
   void enqueue(std::function<void()> task);
@@ -103,6 +87,8 @@ class flow : immovable {
                                                   function_ref<void()> work);
   void settle(batch& subject, std::exception_ptr thrown);
 
+  [[nodiscard]] bool is_past_failure(const loop_order& at);
+
   /// Keeps the failure if it is the earliest so far.
   void fail(const loop_order& at, std::exception_ptr failure);
 
@@ -132,6 +118,7 @@ class flow : immovable {
   std::mutex enqueuing_;
   stage_meters meters_;
   std::vector<feeder*> feeders_;
+  resumer resumer_{*this};
 
   tbb::task_group_context own_group_{tbb::task_group_context::isolated, tbb::task_group_context::fp_settings};
   tbb::flow::graph graph_{own_group_};

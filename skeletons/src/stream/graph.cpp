@@ -9,6 +9,7 @@
 #include "stream/feeder.hpp"
 #include "stream/flow.hpp"
 #include "stream/side_thread.hpp"
+#include "stream/turnstile.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -18,41 +19,96 @@ using asynchronous_node = tbb::flow::async_node<batch*, batch*, tbb::flow::queue
 using gateway = asynchronous_node::gateway_type;
 using junction = tbb::flow::broadcast_node<batch*>;
 using router_node = tbb::flow::function_node<batch*>;  // puts each batch where it belongs by itself
+using inline_node = tbb::flow::function_node<batch*, tbb::flow::continue_msg, tbb::flow::lightweight>;
+using tbb::flow::unlimited;
 
-// Even a serial node may send its results out of order, since it takes the next batch before it sends the
-// last.
-template <class Node>
-void append(graph_end& end, Node& node) {
-  make_edge(*end.sender, node);
-  end = {&node, false};
+// Makes a node of unlimited concurrency serial and ordered. Its body calls `pass` when it is done.
+class gate : immovable {
+ public:
+  gate(flow& run, const graph_end& end) {
+    make_edge(*end.sender, run.make_node<inline_node>(unlimited, [this](batch* next) noexcept {
+      if (next != nullptr) in_line(next);
+    }));
+  }
+
+  template <class Node>
+  Node& leads_to(Node& node) {
+    node_ = &node;
+    return node;
+  }
+
+  void pass(std::uint64_t next_turn) { send(turns.pass(next_turn)); }
+
+  const resumer::entrance in_line = [this](batch* next) { send(turns.admit(*next, true) ? next : nullptr); };
+  const resumer::entrance out_of_line = [this](batch* next) {
+    send(turns.admit(*next, false) ? next : nullptr);
+  };
+  turnstile turns;
+
+ private:
+  void send(batch* next) {
+    if (next != nullptr) node_->try_put(next);
+  }
+
+  tbb::flow::receiver<batch*>* node_ = nullptr;
+};
+
+// `route` gets one batch at a time, in order, and puts it where it belongs.
+template <class Route>
+gate& add_router(flow& run, const graph_end& end, Route route) {
+  auto& own = run.keep<gate>(run, end);
+  own.leads_to(run.make_node<router_node>(unlimited, [&own, route](batch* next) {
+    const std::uint64_t next_turn = next->turns.back().next;  // once routed, it belongs to other threads
+    route(next);
+    own.pass(next_turn);
+  }));
+  return own;
 }
 
-void append(graph_end& end, asynchronous_node& node) {
-  make_edge(*end.sender, node);
-  end = {&tbb::flow::output_port<0>(node), false};
+// oneTBB copies a node's body, so the stage, which holds the user's state, is kept apart. Without `again`,
+// what it leaves comes back to this node.
+void add_concurrent(flow& run, graph_end& end, stage_meter* meter, std::size_t workers, graph::stage body,
+                    const resumer::entrance* again = nullptr) {
+  auto& own_entrance = run.keep<resumer::entrance>();
+  auto& node =
+      run.make_node<step_node>(workers, [&run, meter, &kept = run.keep<graph::stage>(std::move(body)),
+                                         &entrance = again != nullptr ? *again : own_entrance](batch* next) {
+        if (next == nullptr) return next;
+        run.attempt(*next, meter, [&] { kept(next->cargo); });
+        return run.cut_if_unfinished(next, entrance);
+      });
+  own_entrance = [&node](batch* next) { node.try_put(next); };
+  make_edge(*std::exchange(end.sender, &node), node);
 }
 
-// A serial node takes batches in the order in which they happen to come.
-void restore_order(flow& run, graph_end& end) {
-  if (end.in_order) return;
-  append(end,
-         run.make_node<tbb::flow::sequencer_node<batch*>>([](const batch* next) { return next->number; }));
-  end.in_order = true;
+// As with a gate, but a batch whose turn it is goes on in the same task, so a short run wakes few threads.
+void add_in_turn(flow& run, graph_end& end, stage_meter* meter, graph::stage body) {
+  auto& again = run.keep<resumer::entrance>();
+  const auto step = [&run, meter, &again, &turns = run.keep<turnstile>(),
+                     &kept = run.keep<graph::stage>(std::move(body))](batch* next) -> batch* {
+    if (next == nullptr || !(std::exchange(next->is_admitted, false) || turns.admit(*next, true)))
+      return nullptr;
+    run.attempt(*next, meter, [&] { kept(next->cargo); });
+    batch* const done = run.cut_if_unfinished(next, again);
+    if (batch* const waiting = turns.pass(done->turns.back().next)) {
+      waiting->is_admitted = true;
+      again(waiting);
+    }
+    return done;
+  };
+  auto& node = run.make_node<step_node>(unlimited, step);
+  again = [&node](batch* next) { node.try_put(next); };
+  make_edge(*std::exchange(end.sender, &node), node);
 }
 
-// Gives batches new numbers as they come, for the serial stages inside a loop or a branch.
+// Gives batches new turns as they come.
 step_node& make_numberer(flow& run) {
-  return run.make_node<step_node>(tbb::flow::serial, [&next = run.keep<std::size_t>()](batch* entering) {
-    entering->number = next++;
+  return run.make_node<step_node>(tbb::flow::serial, [&next = run.keep<std::uint64_t>()](batch* entering) {
+    if (entering == nullptr) return entering;
+    entering->turns.back().own = next;
+    entering->turns.back().next = ++next;
     return entering;
   });
-}
-
-void enter(batch& entering) { entering.outer.push_back({.number = entering.number}); }
-
-void leave(batch& leaving) {
-  leaving.number = leaving.outer.back().number;
-  leaving.outer.pop_back();
 }
 
 void pass_on(batch* done, gateway& exit) {
@@ -60,84 +116,105 @@ void pass_on(batch* done, gateway& exit) {
   exit.release_wait();
 }
 
+// A serial stage that moves to a side thread once it has a GPU to wait for.
+struct waiting_stage : immovable {
+  waiting_stage(flow& whole, const graph_end& end, graph::stage work, stage_meter& own_meter)
+      : run(&whole), entrance(whole, end), body(std::move(work)), meter(&own_meter), aside(whole.place()) {
+    aside.is_off_pool = true;
+  }
+
+  batch* work_on(batch* next, const context& place) {
+    run->attempt(*next, meter, place, [&] { body(next->cargo); });
+    return run->cut_if_unfinished(next, entrance.in_line);
+  }
+
+  // The side thread takes the following batches itself, so that the GPU does not wait for the thread pool.
+  void work_aside(batch* next, gateway& exit) {
+    while (next != nullptr) {
+      batch* const done = work_on(next, aside);
+      next = entrance.turns.pass(done->turns.back().next);
+      exit.try_put(done);
+    }
+    exit.release_wait();
+  }
+
+  flow* run;
+  gate entrance;
+  graph::stage body;
+  stage_meter* meter;
+  context aside;
+  side_thread thread;
+};
+
 }  // namespace
 
 std::size_t graph::threads() const noexcept { return run_->pool_size(); }
 
 void graph::add_serial(const stage_label& label, stage body) {
-  restore_order(*run_, *end_);
-  add_parallel(label, 1, std::move(body));
+  add_in_turn(*run_, *end_, &run_->meters().add(label, 1), std::move(body));
 }
+
+void graph::add_serial_step(stage body) { add_in_turn(*run_, *end_, nullptr, std::move(body)); }
 
 void graph::add_sink(function_ref<void(parcel&)> body) { add_serial({"sink", {}}, body); }
 
 void graph::add_parallel(const stage_label& label, std::size_t workers, stage body) {
-  add_step(&run_->meters().add(label, workers), workers, std::move(body));
+  add_concurrent(*run_, *end_, &run_->meters().add(label, workers), workers, std::move(body));
 }
 
-void graph::add_step(stage_meter* meter, std::size_t workers, stage body) {
-  // oneTBB copies a node's body, so the stage, which holds the user's state, is kept apart.
-  const auto step = [run = run_, meter, &kept = run_->keep<stage>(std::move(body))](batch* next) {
-    run->attempt(*next, meter, [&] { kept(next->cargo); });
-    return next;
-  };
-  append(*end_, run_->make_node<step_node>(workers, step));
-}
+void graph::add_step(stage body) { add_concurrent(*run_, *end_, nullptr, unlimited, std::move(body)); }
 
 void graph::add_waiting(const stage_label& label, stage body, const scheduler& workers) {
-  restore_order(*run_, *end_);
-  auto& kept = run_->keep<stage>(std::move(body));
-  auto& aside = run_->keep<context>(run_->place());
-  aside.is_off_pool = true;
-  auto& thread = run_->keep<side_thread>();
-  stage_meter& meter = run_->meters().add(label, 1);
-  meter.is_hybrid = true;
-
-  // GPUs only ever join, so once a batch has gone to the side thread all later ones follow it there.
-  const auto begin = [run = run_, &kept, &aside, &thread, &meter, &workers](batch* next, gateway& exit) {
-    const auto work = [run, &kept, &meter, next, &exit](const context& place) {
-      run->attempt(*next, &meter, place, [&] { kept(next->cargo); });
-      pass_on(next, exit);
-    };
+  auto& own = run_->keep<waiting_stage>(*run_, *end_, std::move(body), run_->meters().add(label, 1));
+  own.meter->is_hybrid = true;
+  const auto begin = [&own, &workers](batch* next, gateway& exit) {
     exit.reserve_wait();
-    if (workers.has_gpu()) {
-      thread.post([work, &aside] { work(aside); });
-    } else {
-      work(run->place());
-    }
+    if (workers.has_gpu()) return own.thread.post([&own, next, &exit] { own.work_aside(next, exit); });
+    batch* const done = own.work_on(next, own.run->place());
+    own.entrance.pass(done->turns.back().next);
+    pass_on(done, exit);
   };
-  append(*end_, run_->make_node<asynchronous_node>(tbb::flow::serial, begin));
+  end_->sender =
+      &tbb::flow::output_port<0>(own.entrance.leads_to(run_->make_node<asynchronous_node>(unlimited, begin)));
 }
 
-void graph::add_asynchronous(const stage_label& label, std::function<void(parcel&, completion)> begin,
-                             std::function<double()> seconds_full) {
+void graph::add_asynchronous(const stage_label& label, asynchronous steps) {
   stage_meter& meter = run_->meters().add(label, 1);
   meter.is_hybrid = true;
-  meter.seconds_full = std::move(seconds_full);
+  meter.seconds_full = std::move(steps.seconds_full);
   for (feeder* each : run_->feeders()) each->bound().allow_for_gpus();
-  restore_order(*run_, *end_);
-  const auto step = [run = run_, &kept = run_->keep<decltype(begin)>(std::move(begin))](batch* next,
-                                                                                        gateway& exit) {
-    const auto done = [run, next, &exit](std::exception_ptr failure, double seconds) {
+  if (steps.shortcut)
+    add_step([shortcut = std::move(steps.shortcut)](parcel& batch) { batch.is_served = shortcut(batch); });
+  auto& own = run_->keep<gate>(*run_, *end_);
+  const auto step = [run = run_, &own, &kept = run_->keep<decltype(steps.begin)>(std::move(steps.begin))](
+                        batch* next, gateway& exit) {
+    const auto done = [run, &own, next, &exit](std::exception_ptr failure, double seconds) {
       run->settle(*next, std::move(failure));
       next->seconds += seconds;
-      pass_on(next, exit);
+      pass_on(run->cut_if_unfinished(next, own.out_of_line), exit);
     };
     exit.reserve_wait();
-    double untimed = 0;  // once begun, `next` belongs to other threads
-    if (run->skips(*next)) {
+    next->cargo.limits.is_hurried = next->home->has_many_cuts();
+    // Once begun, `next` belongs to other threads.
+    const std::uint64_t next_turn = next->turns.back().next;
+    double untimed = 0;
+    if (std::exchange(next->cargo.is_served, false) || run->skips(*next)) {
       pass_on(next, exit);
     } else if (const auto thrown =
                    flow::perform(untimed, nullptr, run->place(), [&] { kept(next->cargo, done); })) {
       done(thrown, 0);
     }
+    own.pass(next_turn);
   };
-  append(*end_, run_->make_node<asynchronous_node>(tbb::flow::serial, step));
+  end_->sender =
+      &tbb::flow::output_port<0>(own.leads_to(run_->make_node<asynchronous_node>(unlimited, step)));
 }
 
 void graph::allow_for_workers(std::size_t count) {
   for (feeder* each : run_->feeders()) each->bound().allow_for_workers(count);
 }
+
+void graph::allow_for_launches() { run_->feeders().back()->bound().allow_for_launches(); }
 
 void graph::add_branches(std::size_t count, function_ref<void(graph&)> add_branch) {
   struct branch {
@@ -150,35 +227,33 @@ void graph::add_branches(std::size_t count, function_ref<void(graph&)> add_branc
   for (branch& each : branches) {
     run_->meters().rewind(first_meter);
     each.entrance = &make_numberer(*run_);
-    graph_end end{each.entrance, false};
+    graph_end end{each.entrance, true};
     graph inside(*run_, end);
     add_branch(inside);
-    make_edge(*end.sender, run_->make_node<router_node>(tbb::flow::unlimited, [&each, &exit](batch* done) {
-      --each.held;
-      leave(*done);
+    make_edge(*end.sender, run_->make_node<router_node>(unlimited, [&each, &exit](batch* done) {
+      if (done == nullptr) return;
+      if (done->turns.back().ends_its_batch) --each.held;
+      done->turns.pop_back();
       exit.try_put(done);
     }));
   }
-  restore_order(*run_, *end_);
-  make_edge(*end_->sender, run_->make_node<router_node>(tbb::flow::serial, [&branches](batch* next) {
+  add_router(*run_, *end_, [&branches](batch* next) {
     branch& least = *std::ranges::min_element(branches, {}, [](const branch& b) { return b.held.load(); });
     ++least.held;
-    enter(*next);
+    next->turns.push_back({.is_in_loop = next->turns.back().is_in_loop});
     least.entrance->try_put(next);
-  }));
-  *end_ = {&exit, false};
+  });
+  end_->sender = &exit;
 }
 
-void graph::add_loop(function_ref<void(graph&)> add_body,
-                     std::function<bool(parcel&, payload&)> is_finished) {
+void graph::add_loop(function_ref<void(graph&)> add_body, std::function<bool(parcel&)> is_finished) {
   step_node& top = make_numberer(*run_);
-  restore_order(*run_, *end_);
-  make_edge(*end_->sender, run_->make_node<router_node>(tbb::flow::serial, [&top](batch* next) {
-    enter(*next);
+  add_router(*run_, *end_, [&top](batch* next) {
+    next->turns.push_back({.is_in_loop = true});
     top.try_put(next);
-  }));
+  });
 
-  graph_end end{&top, false};
+  graph_end end{&top, true};
   graph inside(*run_, end);
   add_body(inside);
 
@@ -186,66 +261,63 @@ void graph::add_loop(function_ref<void(graph&)> add_body,
   auto& kept = run_->keep<decltype(is_finished)>(std::move(is_finished));
   make_edge(*end.sender,
             run_->make_node<router_node>(tbb::flow::serial, [run = run_, &kept, &top, &exit](batch* next) {
+              if (next == nullptr) return;
               bool finished = true;
-              run->attempt(*next, nullptr, [&] { finished = kept(next->cargo, next->outer.back().notes); });
+              run->attempt(*next, nullptr, [&] { finished = kept(next->cargo); });
               if (finished) {
-                leave(*next);
+                next->turns.pop_back();
                 exit.try_put(next);
               } else {
                 top.try_put(next);
               }
             }));
-  *end_ = {&exit, false};
+  end_->sender = &exit;
 }
 
-void graph::add_partitions(const stage_label& label, std::size_t count,
-                           std::function<std::vector<std::size_t>(parcel&)> deal,
-                           std::function<void(const parcel&, std::size_t)> work, stage gather) {
+void graph::add_partitions(const stage_label& label, partitioned steps) {
   auto& exit = run_->make_node<junction>();
   const auto leave_partition = [&exit](batch* done) {
     if (--done->holders == 0) exit.try_put(done);
   };
-  auto& kept_work = run_->keep<decltype(work)>(std::move(work));
-  stage_meter* const meter = &run_->meters().add(label, count);
-  auto& timing = run_->keep<std::mutex>();
+  auto& kept = run_->keep<partitioned>(std::move(steps));
+  stage_meter* const meter = &run_->meters().add(label, kept.count);
   auto& partitions = run_->keep<std::vector<router_node*>>();
-  for (std::size_t partition = 0; partition < count; ++partition) {
+  for (std::size_t partition = 0; partition < kept.count; ++partition) {
     partitions.push_back(
-        &run_->make_node<router_node>(tbb::flow::serial, [=, run = run_, &kept_work, &timing](batch* next) {
+        &run_->make_node<router_node>(tbb::flow::serial, [=, run = run_, &kept](batch* next) {
           double seconds = 0;  // several partitions have `next` at once
-          const auto own_part = [&] { kept_work(next->cargo, partition); };
+          const auto own_part = [&] { kept.work(next->cargo, partition); };
           if (const auto thrown =
                   run->skips(*next) ? nullptr : flow::perform(seconds, meter, run->place(), own_part))
-            run->fail(next->order, thrown);
-          {
-            const std::scoped_lock lock(timing);
-            next->seconds += seconds;
-          }
+            run->abort(thrown);
+          std::atomic_ref(next->seconds) += seconds;
           leave_partition(next);
         }));
   }
-  restore_order(*run_, *end_);
-  const auto enter_partitions = [=, run = run_, &kept = run_->keep<decltype(deal)>(std::move(deal)),
-                                 &partitions](batch* next) {
+  const gate& dealing = add_router(*run_, *end_, [=, run = run_, &kept, &partitions](batch* next) {
     std::vector<std::size_t> used;
-    run->attempt(*next, nullptr, [&] { used = kept(next->cargo); });
+    run->attempt(*next, nullptr, [&] { used = kept.deal(next->cargo); });
     next->holders = used.size() + 1;
     for (const std::size_t partition : used) partitions[partition]->try_put(next);
     leave_partition(next);
-  };
-  make_edge(*end_->sender, run_->make_node<router_node>(tbb::flow::serial, enter_partitions));
-  *end_ = {&exit, false};
-  add_step(nullptr, tbb::flow::unlimited, std::move(gather));
+  });
+  end_->sender = &exit;
+  if (kept.gather)
+    add_concurrent(*run_, *end_, nullptr, unlimited, std::move(kept.gather), &dealing.out_of_line);
 }
 
-void graph::add_drawing() {
-  restore_order(*run_, *end_);
-  auto& results = run_->keep<result_feeder>(*run_);
-  make_edge(*end_->sender, run_->make_node<router_node>(tbb::flow::serial,
-                                                        [&results](batch* next) { results.accept(*next); }));
+void graph::add_drawing(alarm timer) {
+  auto& results = run_->keep<result_feeder>(*run_, std::move(timer));
+  add_router(*run_, *end_, [&results](batch* next) { results.accept(*next); });
   *end_ = results.outlet();
 }
 
-void graph::accept_any_order() { append(*end_, make_numberer(*run_)); }
+// The order is restored after a branch or a loop anyway, and a batch that overtook another in there could
+// hold up a serial stage while its pieces waited for that one.
+void graph::accept_any_order() {
+  if (end_->is_nested) return;
+  step_node& numberer = make_numberer(*run_);
+  make_edge(*std::exchange(end_->sender, &numberer), numberer);
+}
 
 }  // namespace yoke::detail

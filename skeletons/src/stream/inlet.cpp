@@ -1,18 +1,25 @@
 // An inlet's bound and its driving thread.
 #include <algorithm>
+#include <chrono>
+#include <cmath>
 
 #include <fmt/format.h>
 
+#include <yoke/core/detail/clock.hpp>
 #include <yoke/core/detail/failure.hpp>
 #include <yoke/core/detail/fork.hpp>
 #include <yoke/core/detail/log.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/skeletons/stream/detail/inlet.hpp>
 
+#include "stream/admission.hpp"
+
 namespace yoke::detail {
 namespace {
 
 constexpr std::size_t least_queue = 64;  // so that a burst fits, even of items that go one to a batch
+constexpr std::size_t least_large_items = 2;
+constexpr std::chrono::microseconds longest_pause(100);  // for items that come 500,000 a second or more
 
 }  // namespace
 
@@ -24,6 +31,7 @@ inlet_base::~inlet_base() = default;
 void inlet_base::start(const options& settings, thread_needs needs, std::function<void(run_scope&)> run) {
   context place = current_context();
   max_in_flight_ = settings.max_in_flight;
+  limits_ = admission(plan_threads(settings, needs).pool_size, 0).limits();
   from_outer_run_.emplace(place.stop, forward_stop{&run_->stop});
   place.stop = run_->stop.get_token();
   place.run = run_;
@@ -108,47 +116,74 @@ bool inlet_base::is_open() const {
 }
 
 bool inlet_base::has_room() const noexcept {
-  return max_in_flight_ != 0 ? in_flight_ < max_in_flight_ : queued_ < std::max(least_queue, 2 * batch_size_);
+  if (max_in_flight_ != 0) return in_flight_ < max_in_flight_;
+  return queued_ < std::max(least_queue, 2 * batch_size_) &&
+         (queued_bytes_ < limits_.bytes || queued_ < least_large_items);
 }
 
 inlet_base::lock_type inlet_base::lock_for_adding(bool waits) {
   refuse_if_inherited();
   lock_type lock(mutex_);
-  const auto may_add = [&] { return has_room() || (waits && is_called_from_within()); };
-  if (waits) room_made_.wait(lock, [&] { return is_closed_ || may_add(); });
-  if (is_closed_ || run_->stop.stop_requested() || !may_add()) lock.unlock();
+  bool may_add = has_room();
+  if (!may_add && waits) [[unlikely]] {
+    ++waiting_pushers_;
+    if (!is_called_from_within()) room_made_.wait(lock, [&] { return is_closed_ || has_room(); });
+    --waiting_pushers_;
+    may_add = true;
+  }
+  if (is_closed_ || run_->stop.stop_requested() || !may_add) lock.unlock();
   return lock;
 }
 
 bool inlet_base::await_room() { return lock_for_adding(true).owns_lock(); }
 
-void inlet_base::added(lock_type& lock) {
-  ++queued_;
+void inlet_base::added(lock_type& lock, std::size_t bytes) {
+  queued_.store(queued_ + 1, std::memory_order_relaxed);
+  queued_bytes_ += bytes;
   ++in_flight_;
-  wake_run(lock);
+  if (is_awaited_ || ready_) wake_run(lock);
 }
 
 void inlet_base::wake_run(lock_type& lock) {
-  item_added_.notify_one();
+  if (std::exchange(is_awaited_, false)) item_added_.notify_one();
   const std::function<void()> ready = std::exchange(ready_, nullptr);
   lock.unlock();
   if (ready) ready();
 }
 
-std::size_t inlet_base::removing(parcel& into, std::size_t most) {
-  const std::size_t count = std::min(most, queued_);
+inlet_base::lock_type inlet_base::lock_for_removing(std::size_t most) {
+  const auto spin_until = [](std::chrono::steady_clock::time_point time) {
+    while (std::chrono::steady_clock::now() < time) continue;
+  };
+  auto pause = std::chrono::microseconds(2);
+  for (std::size_t before = 1, now = queued_; now > before && now < most && pause < longest_pause;
+       pause *= 2) {
+    spin_until(std::chrono::steady_clock::now() + pause);
+    before = std::exchange(now, queued_) + static_cast<std::size_t>(pause.count()) / 2;
+  }
+  return lock_type(mutex_);
+}
+
+void inlet_base::removed(parcel& into, std::size_t count, std::size_t most) {
+  const std::scoped_lock lock(mutex_);
   queued_ -= count;
+  queued_bytes_ = queued_ == 0 ? 0 : queued_bytes_ - std::min(into.bytes, queued_bytes_);
   batch_size_ = most;
   if (queued_ == 0 && input_failure_) into.fail_at_end(std::exchange(input_failure_, nullptr));
   // Waking a pusher for each item would cost more than the item.
-  if (max_in_flight_ == 0 && queued_ <= std::max(least_queue / 2, most)) room_made_.notify_all();
-  return count;
+  if (waiting_pushers_ != 0 && max_in_flight_ == 0 && queued_ <= std::max(least_queue / 2, most))
+    room_made_.notify_all();
 }
 
-bool inlet_base::await_items() {
+bool inlet_base::await_items(double until) {
   lock_type lock(mutex_);
-  item_added_.wait(lock, [&] { return is_closed_ || has_content(); });
-  return has_content();
+  const auto is_ready = [&] { return !(is_awaited_ = !is_closed_ && !has_content()); };
+  if (std::isinf(until)) {
+    item_added_.wait(lock, is_ready);
+  } else {
+    item_added_.wait_for(lock, std::chrono::duration<double>(until - seconds_now()), is_ready);
+  }
+  return has_content() || !is_closed_;
 }
 
 bool inlet_base::call_when_ready(std::function<void()> ready) {
@@ -162,7 +197,7 @@ bool inlet_base::call_when_ready(std::function<void()> ready) {
 void inlet_base::release(std::size_t count) {
   const std::scoped_lock lock(mutex_);
   in_flight_ -= count;
-  if (max_in_flight_ != 0) room_made_.notify_all();
+  if (max_in_flight_ != 0 && waiting_pushers_ != 0) room_made_.notify_all();
 }
 
 }  // namespace yoke::detail

@@ -93,6 +93,13 @@ stage_policy stage_policy::within(const stage_policy& outer) const {
   return both;
 }
 
+stage_policy stage_policy::named_with(const stage_policy& next) const {
+  stage_policy both;
+  both.name_ = name_ ? name_ : next.name_;
+  if (name_ && next.name_) both.set_name(*name_ + " + " + *next.name_);
+  return both;
+}
+
 void stage_policy::recover(std::uint64_t position) const {
   std::exception_ptr failure = std::current_exception();
   if (current_context().stop.stop_requested())

@@ -20,6 +20,11 @@ void earliest_failure::note(std::size_t index, const std::exception_ptr& thrown)
   thrown_ = thrown;
 }
 
+std::exception_ptr earliest_failure::thrown() const {
+  const std::scoped_lock lock(mutex_);
+  return thrown_;
+}
+
 processor* own_gpu() {
   const context& where = current_context();
   return where.in_worker && !where.devices.front().is_host() ? &where.devices.front().processor() : nullptr;

@@ -75,7 +75,7 @@ class planned_run {
     while (admitted_ != task_->items && admission_.room() != 0) {
       const std::uint64_t size =
           task_->stages.front().is_farm ? std::min(admission_.room(), task_->items - admitted_) : 1;
-      admission_.enter(size);
+      admission_.enter({size});
       batches_[next_number_++] = {.items = {admitted_, admitted_ + size}};
       admitted_ += size;
     }
@@ -95,7 +95,7 @@ class planned_run {
   void retire() {
     while (!batches_.empty() && batches_.begin()->second.stage == stages_.size()) {
       const batch done = batches_.extract(batches_.begin()).mapped();
-      admission_.leave(done.items.size(), done.seconds);
+      admission_.leave({done.items.size()}, done.seconds, 0);
       retired_ += done.items.size();
     }
   }

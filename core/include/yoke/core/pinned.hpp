@@ -11,7 +11,7 @@ namespace yoke {
 namespace detail {
 
 [[nodiscard]] void* take_pinned(std::size_t bytes);
-void give_back_pinned(void* memory, std::size_t bytes) noexcept;
+void give_back_pinned(void* memory) noexcept;
 
 /// Whether that device copies the memory with no staging, whoever pinned it. Small blocks never count.
 [[nodiscard]] bool is_pinned_for(device where, std::span<const std::byte> memory);
@@ -37,9 +37,7 @@ struct pinned_allocator {
   }
 
   /// Gives back what `allocate(count)` returned.
-  void deallocate(T* memory, std::size_t count) noexcept {
-    detail::give_back_pinned(memory, count * sizeof(T));
-  }
+  void deallocate(T* memory, std::size_t /*count*/) noexcept { detail::give_back_pinned(memory); }
 
   /// Any one may free what another has allocated.
   friend bool operator==(pinned_allocator, pinned_allocator) = default;

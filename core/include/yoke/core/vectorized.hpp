@@ -43,6 +43,14 @@
 #define YOKE_DETAIL_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+// Before a loop. nvcc would warn of g++'s pragma.
+#if defined(__CUDACC__)
+#define YOKE_DETAIL_UNROLL(times)
+#else
+#define YOKE_DETAIL_PRAGMA(words) _Pragma(#words)
+#define YOKE_DETAIL_UNROLL(times) YOKE_DETAIL_PRAGMA(GCC unroll times)
+#endif
+
 // Users' functions need not vectorise, and clang would warn of each that does not.
 #define YOKE_DETAIL_BEGIN_LOOPS                                                  \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wpragmas\"") \

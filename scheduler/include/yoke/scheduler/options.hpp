@@ -13,7 +13,8 @@ struct options {
   /// goes through every stage before the next is read.
   std::size_t threads = 0;
 
-  /// The most input items between the source and the sink; 0 for a few batches a thread.
+  /// The most input items between the source and the sink; 0 for a few batches a thread, of about 16 MiB
+  /// together.
   std::size_t max_in_flight = 0;
 
   /// Once this is requested, calls in progress end, no others begin, and the run throws `cancelled`.

@@ -3,14 +3,23 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
+#include <yoke/core/device.hpp>
 #include <yoke/core/index_range.hpp>
 
 namespace yoke::detail {
 
 /// A user's weight as a size, where 0 counts as 1. Throws `argument_error` if it is negative or not finite.
 [[nodiscard]] double checked_weight(double weight);
+
+/// The bytes of an item that only a GPU holds, and which another processor would first have to fetch.
+struct item_residence {
+  std::optional<device> holder;
+  std::uint64_t bytes = 0;
+};
 
 /// Items are numbered from 0. Sizes are in the units of the job's cost models.
 class job_size {
@@ -23,7 +32,7 @@ class job_size {
   [[nodiscard]] static job_size calls(std::uint64_t items) noexcept;
 
   /// The same, with sizes above 0.
-  [[nodiscard]] static job_size weighed(const std::vector<double>& weights);
+  [[nodiscard]] static job_size weighed(std::span<const double> weights);
 
   /// `items` that weigh that much together.
   [[nodiscard]] static job_size spread(std::uint64_t items, double weight);
@@ -31,6 +40,10 @@ class job_size {
   /// The same job, whose items are blocks of `indices`, which are what a profile or a report counts.
   [[nodiscard]] job_size in_blocks_of(std::uint64_t block, std::uint64_t indices) const noexcept;
   [[nodiscard]] std::uint64_t indices_in(index_range own) const noexcept;
+
+  /// One for each item, or none if no GPU holds any.
+  void set_residence(std::vector<item_residence> all);
+  [[nodiscard]] std::span<const item_residence> residence() const noexcept;
 
   [[nodiscard]] std::uint64_t items() const noexcept { return items_; }
   [[nodiscard]] bool has_calls() const noexcept { return has_calls_; }
@@ -47,6 +60,7 @@ class job_size {
   std::uint64_t indices_ = items_;
   bool has_calls_ = false;
   std::shared_ptr<const std::vector<double>> sums_;  // of the weights before each item
+  std::shared_ptr<const std::vector<item_residence>> residence_;
 };
 
 }  // namespace yoke::detail

@@ -59,6 +59,10 @@ class planner : immovable {
   /// Queues a piece, not empty, that one slot set takes whole, unless that has been retired.
   void pin(piece work, std::size_t slot_set, double now);
 
+  /// Queues an item whose data only that slot set has. It stays there, unless another would finish it sooner
+  /// even after the time to fetch that.
+  void share_from(piece item, std::size_t holder, double seconds_to_fetch, double now);
+
   /// Gives a slot set nothing more. What was pinned to it goes to the others.
   void retire(std::size_t slot_set, double now);
 

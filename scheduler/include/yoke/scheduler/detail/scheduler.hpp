@@ -40,6 +40,11 @@ struct sharing {
     std::size_t gpu = 0;
   };
 
+  /// Whether the user has said nothing of who is to work, and will not ask who did.
+  [[nodiscard]] bool is_left_to_yoke() const noexcept {
+    return how == method::learnt && !workers && record == nullptr;
+  }
+
   method how = method::learnt;
   cut_rule cut{};
   std::optional<worker_counts> workers{};
@@ -49,10 +54,11 @@ struct sharing {
   std::shared_ptr<job_costs> costs{};  ///< Needed except inside a hybrid worker. Its name is the job's.
 };
 
-/// What a body that throws has done of its part.
+/// What a body that throws, or stops short, has done of its part.
 struct part_progress {
-  std::uint64_t done = 0;  ///< So many of the first items are finished.
-  bool is_spoilt = false;  ///< The rest cannot be done again.
+  std::uint64_t done = 0;     ///< So many of the first items are finished.
+  bool is_spoilt = false;     ///< The rest cannot be done again.
+  bool is_cut_short = false;  ///< The rest is left for another job, so its time teaches nothing.
 };
 
 /// Where a part runs. One thread has it at a time, with the worker's context installed.

@@ -68,6 +68,8 @@ class expression : public Node {
   }
 
   /// @cond detail
+  using node_type = Node;
+
   explicit expression(Node node) : Node(std::move(node)) {}
   expression(const expression&) = default;
   expression(expression&&) = default;

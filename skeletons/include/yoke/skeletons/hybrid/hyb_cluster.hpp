@@ -80,7 +80,7 @@ class hybrid_cluster : public hybrid_settings<hybrid_cluster<Sides, Cut, Join, S
     stages.add_waiting(
         this->within(outer).label(kind),
         [one = detail::make_worker<In>(std::move(step), this->within(outer))](detail::parcel& batch) mutable {
-          detail::transform_batch<In>(one, batch);
+          detail::transform_batch<In>(one, batch, batch.limits);
         },
         workers);
   }
@@ -145,7 +145,8 @@ template <stage Cpu, stage Gpu>
   return hybrid_cluster<decltype(both)>(std::move(both), std::move(rules));
 }
 
-/// One body for both sides. Its kernels run on the worker's own processor, `this_device()`.
+/// One body for both sides. Its kernels run on the worker's own processor, `this_device()`. `cluster(f)` of a
+/// portable function needs no kernel: a part's elements go to a GPU in one launch.
 template <stage Body>
 [[nodiscard]] auto hyb_cluster(Body body) {
   Body copy = body;

@@ -1,85 +1,30 @@
 // `hyb_farm`: whole items, each on a core or on a GPU.
 #pragma once
 
-#include <exception>
 #include <functional>
-#include <memory>
-#include <optional>
-#include <span>
+#include <string_view>
 #include <utility>
-#include <vector>
 
-#include <yoke/skeletons/hybrid/detail/sides.hpp>
+#include <yoke/skeletons/hybrid/detail/launching_worker.hpp>
 #include <yoke/skeletons/hybrid/hybrid_settings.hpp>
-#include <yoke/skeletons/stream/filter.hpp>
 #include <yoke/skeletons/stream/flat_map.hpp>
 
 namespace yoke {
+
 namespace detail {
 
-/// With sides that expand, its one result for an item is a vector of them all.
-template <class In, class Sides>
-using hybrid_farm_result =
-    std::conditional_t<Sides::traits.expands, typename running_sides<In, Sides>::part_yield,
-                       typename running_sides<In, Sides>::result>;
+/// Whether it is a `hyb_farm` that launches batches of `In`.
+template <class S, class In>
+constexpr bool is_launching_farm = false;
+template <class Sides, class In>
+constexpr bool is_launching_farm<hybrid_farm<Sides>, In> = launches_batches<In, Sides>;
 
-template <class In, class Sides>
-struct hybrid_farm_worker : prompt_worker<hybrid_farm_result<In, Sides>> {
-  template <class Out>
-  void push(In item, const Out& out) {
-    const auto size =
-        watch.attempt(out.position, [&] { return scheduler->size_of(std::span(std::addressof(item), 1)); });
-    if (!size) return;
-    std::optional<hybrid_farm_result<In, Sides>> done;
-    scheduler->run(*size, [&](slot& where, index_range) {
-      detail::move_into(done, scheduler->apply(where, item, out.position()));
-    });
-    if (done) out.take(*std::move(done));
-  }
-
-  void submit(parcel& batch, graph::completion done) const {
-    using each = hybrid_farm_result<In, Sides>;
-    const job_size size = weigh(batch);
-    auto& items = batch.items_as<In>();
-    auto results = std::make_shared<result_slots<each>>(items.size());
-    const auto position_of = [&batch](std::size_t i) { return batch.origin_of(i).position; };
-    const auto keep = [&all = *results](std::size_t i, auto own) {
-      detail::move_into(all[i], std::move(own));
-    };
-    scheduler->submit(size, scheduler->each_of(items, position_of, keep),
-                      [&batch, results, done = std::move(done)](job_outcome outcome) {
-                        std::exception_ptr loss;
-                        try {
-                          harvest<each> crop;
-                          crop.reap(*results, outcome.failure, outcome.failed_item);
-                          crop.store(batch);
-                        } catch (...) {
-                          loss = std::current_exception();
-                        }
-                        outcome.failure = nullptr;
-                        results->clear();  // now, since the run may return as soon as it is told
-                        done(std::move(loss), outcome.seconds);
-                      });
-  }
-
-  /// Leaves in the batch the items that can be weighed.
-  job_size weigh(parcel& batch) const {
-    if constexpr (Sides::is_weighted) {
-      std::vector<double> weights;
-      const auto note_weight = [&](const In& item) {
-        return weights.push_back(scheduler->weigh(item)), true;
-      };
-      filter_worker<In, decltype(note_weight)> weigher{{}, note_weight, watch};
-      detail::transform_batch<In>(weigher, batch);
-      return job_size::weighed(weights);
-    } else {
-      return job_size::calls(batch.items_as<In>().size());
-    }
-  }
-
-  shared_scheduler<running_sides<In, Sides>> scheduler;
-  stage_policy watch;
-};
+/// The skeleton, as it behaves inside another with that policy.
+template <class S>
+S inside(const stage_policy& outer, S inner) {
+  inner.own_stage_policy = inner.own_stage_policy.within(outer);
+  return inner;
+}
 
 }  // namespace detail
 
@@ -105,13 +50,32 @@ class hybrid_farm : public hybrid_settings<hybrid_farm<Sides>> {
 
   template <class In>
   void add_to(detail::graph& stages, const detail::stage_policy& outer) const {
-    const auto one = start<In>(outer);
-    stages.add_asynchronous(
-        this->within(outer).label(kind),
-        [one](detail::parcel& batch, detail::graph::completion done) { one.submit(batch, std::move(done)); },
-        [scheduler = &*one.scheduler] { return scheduler->seconds_backed_up(); });
+    if (detail::launches_batches<In, Sides>) stages.allow_for_launches();
+    stages.add_asynchronous(this->within(outer).label(kind), start<In>(outer).as_stage());
     if constexpr (traits.expands)
       flat_map(std::identity()).add_to<detail::hybrid_farm_result<In, Sides>>(stages, {});
+  }
+
+  /// Adds this and the next as one stage, with one kernel, unless the user has said how to share either.
+  template <class In, class Next>
+    requires detail::launches_batches<In, Sides> &&
+             detail::is_launching_farm<Next, detail::result_of<hybrid_farm, In>>
+  bool add_fused(detail::graph& stages, const detail::stage_policy& outer, const Next& next) const {
+    if (!may_fuse_with(next)) return false;
+    fused_with(next).template add_to<In>(stages, outer);
+    return true;
+  }
+
+  template <class In, class Next, class Rest>
+    requires detail::launches_batches<In, Sides> &&
+             detail::is_launching_farm<Next, detail::result_of<hybrid_farm, In>>
+  bool add_fused(detail::graph& stages, const detail::stage_policy& outer,
+                 const detail::pipe_skeleton<Next, Rest>& later) const {
+    if (!may_fuse_with(later.first())) return false;
+    yoke::pipe(fused_with(detail::inside(later.own_stage_policy, later.first())),
+               detail::inside(later.own_stage_policy, later.rest()))
+        .template add_to<In>(stages, outer);
+    return true;
   }
   /// @endcond
 
@@ -128,12 +92,33 @@ class hybrid_farm : public hybrid_settings<hybrid_farm<Sides>> {
   }
 
   template <class In>
-  [[nodiscard]] detail::hybrid_farm_worker<In, Sides> start(const detail::stage_policy& outer) const {
-    return {
-        {},
-        detail::shared_scheduler(new detail::running_sides<In, Sides>(
-            sides_, this->template rules_of_run<In>(this->within(outer).label(kind)), this->within(outer))),
-        this->within(outer)};
+  [[nodiscard]] auto start(const detail::stage_policy& outer) const {
+    const detail::stage_policy watch = this->within(outer);
+    const detail::sharing rules = this->template rules_of_run<In>(watch.label(kind));
+    if constexpr (detail::launches_batches<In, Sides>) {
+      return detail::launching_farm_worker<In, Sides>(sides_, rules, watch);
+    } else {
+      return detail::hybrid_farm_worker<In, Sides>(sides_, rules, watch);
+    }
+  }
+
+  template <class>
+  friend class hybrid_farm;
+
+  [[nodiscard]] bool may_fuse_with(const auto& next) const {
+    return this->rules_.is_left_to_yoke() && next.rules_.is_left_to_yoke();
+  }
+
+  [[nodiscard]] auto fused_with(const auto& next) const {
+    const auto in_turn = [&](const auto& own, const auto& theirs) {
+      return yoke::pipe(detail::inside(this->own_stage_policy, own),
+                        detail::inside(next.own_stage_policy, theirs));
+    };
+    auto both =
+        detail::make_sides(in_turn(sides_.cpu, next.sides_.cpu), in_turn(sides_.gpu, next.sides_.gpu));
+    hybrid_farm<decltype(both)> made(std::move(both), {});
+    made.own_stage_policy = this->own_stage_policy.named_with(next.own_stage_policy);
+    return made;
   }
 
   Sides sides_;
@@ -153,6 +138,11 @@ template <stage Cpu, stage Gpu>
 }
 
 /// One body for both sides. Its kernels run on the worker's own processor, `this_device()`.
+///
+/// A side that is a portable function, or a `pipe` of them, needs no kernel: many items go to a GPU in one
+/// launch, and a core takes them in a vector loop. The cores may then do again what a GPU failed at, and
+/// weights are not used. Neighbours in a `pipe` that are both such farms become one, unless either has
+/// `workers`, `round_robin` or `record`.
 template <stage Body>
 [[nodiscard]] auto hyb_farm(Body body) {
   Body copy = body;

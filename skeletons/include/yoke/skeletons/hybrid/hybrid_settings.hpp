@@ -20,6 +20,9 @@ namespace detail {
 
 }  // namespace detail
 
+template <class Sides>
+class hybrid_farm;
+
 /// The settings of `hyb_farm` and `hyb_cluster`. Each returns a changed copy of the skeleton.
 template <class Skeleton>
 class hybrid_settings : public skeleton_settings<Skeleton> {
@@ -69,6 +72,8 @@ class hybrid_settings : public skeleton_settings<Skeleton> {
 
  private:
   friend Skeleton;
+  template <class>
+  friend class hybrid_farm;
 
   explicit hybrid_settings(detail::sharing rules) : rules_(std::move(rules)) {}
 

@@ -9,6 +9,7 @@
 
 #include <yoke/skeletons/remote/detail/remote_run.hpp>
 #include <yoke/skeletons/remote/ranks.hpp>
+#include <yoke/skeletons/stream/detail/drawn_whole.hpp>
 #include <yoke/skeletons/stream/farm.hpp>
 #include <yoke/skeletons/stream/flat_map.hpp>
 #include <yoke/skeletons/stream/run.hpp>
@@ -22,26 +23,6 @@ void run_on_ranks(Work& work, const options& settings, function_ref<void(const o
   work.template connect<In>(own_part, stage_policy());
   own_part.carry_out(lead);
 }
-
-/// A skeleton that expands, with all of an item's results as one.
-template <class Inner>
-class drawn_whole : public serial_skeleton<drawn_whole<Inner>> {
- public:
-  explicit drawn_whole(Inner inner) : inner_(std::move(inner)) {}
-
-  template <class In>
-  [[nodiscard]] auto worker(const stage_policy& outer) const {
-    const auto step = [own = inner_.template worker<In>(outer)](In& item, const auto& position) mutable {
-      std::vector<result_of<Inner, In>> all;
-      detail::fill_yield(all, own, std::move(item), position());
-      return all;
-    };
-    return detail::make_worker<In>(step, stage_policy());
-  }
-
- private:
-  Inner inner_;
-};
 
 /// It waits for each item, and so keeps only one rank busy.
 template <class In, class Result>

@@ -56,6 +56,8 @@ class cluster_skeleton : public serial_skeleton<cluster_skeleton<Inner, Split, J
     return detail::make_worker<In>(std::move(step), this->within(outer));
   }
 
+  [[nodiscard]] const Inner& inner() const noexcept { return inner_; }
+
   [[nodiscard]] static std::size_t width() noexcept { return any_width; }
 
   [[nodiscard]] std::size_t asked_threads() const noexcept { return inner_.asked_threads(); }

@@ -1,14 +1,15 @@
 // `feedback`: a stage applied again and again.
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include <yoke/skeletons/stream/detail/roster.hpp>
 #include <yoke/skeletons/stream/func.hpp>
 
 namespace yoke {
@@ -28,6 +29,8 @@ std::optional<bool> goes_again(Again& again, const Item& item, const stage_polic
 template <class Item>
 class loop_notes {
  public:
+  explicit loop_notes(const parcel& batch) : all_(batch, batch.size_of<Item>()), finished_(all_.size()) {}
+
   /// Sets aside the items that are finished. Once all are, puts them back in order and returns true.
   template <class Again>
   bool sift(parcel& batch, Again& again, const stage_policy& watch) {
@@ -47,25 +50,18 @@ class loop_notes {
         batch.items_as<Item>().push_back(std::move(items[i]));
         origins.push_back(own);
       } else {
-        order_.emplace_back(own, finished_.size());
-        finished_.push_back(std::move(items[i]));
+        finished_[all_.number_of(own)].emplace(std::move(items[i]));
       }
     }
     batch.origins = std::move(origins);
     if (!batch.origins.empty()) return false;
-
-    std::ranges::sort(order_, {}, [](const auto& each) { return each.first.rank; });
-    for (const auto& [own, index] : order_) {
-      if (own.rank >= batch.failed_rank) break;
-      batch.items_as<Item>().push_back(std::move(finished_[index]));
-      batch.origins.push_back(own);
-    }
+    all_.load<Item>(batch, [&](std::size_t number) { return detail::vacate(finished_[number]); });
     return true;
   }
 
  private:
-  std::vector<Item> finished_;
-  std::vector<std::pair<origin, std::size_t>> order_;  // with each one's index in `finished_`
+  roster all_;
+  result_slots<Item> finished_;
 };
 
 template <class In, class Inner, class Again>
@@ -114,10 +110,12 @@ class feedback_skeleton : public skeleton_settings<feedback_skeleton<Inner, Agai
 
   template <class In>
   void add_to(graph& stages, const stage_policy& outer) const {
+    stages.add_step([](parcel& batch) { batch.notes.push_back(std::make_shared<loop_notes<In>>(batch)); });
     stages.add_loop([&](graph& body) { inner_.template add_to<In>(body, this->within(outer)); },
-                    [again = again_, watch = this->within(outer)](parcel& batch, payload& notes) mutable {
-                      if (notes.empty()) notes = payload::of(loop_notes<In>());
-                      return notes.as<loop_notes<In>>().sift(batch, again, watch);
+                    [again = again_, watch = this->within(outer)](parcel& batch) mutable {
+                      if (!batch.notes_as<loop_notes<In>>().sift(batch, again, watch)) return false;
+                      batch.notes.pop_back();
+                      return true;
                     });
   }
 

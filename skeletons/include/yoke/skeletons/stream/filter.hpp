@@ -21,6 +21,12 @@ struct filter_worker : prompt_worker<In> {
     if (watch.attempt(out.position, test).value_or(false)) out.take(std::move(item));
   }
 
+  [[nodiscard]] bool is_like(const filter_worker& original) const
+    requires shows_its_state<Keeps>
+  {
+    return detail::is_unchanged(keeps, original.keeps);
+  }
+
   Keeps keeps;
   stage_policy watch;
 };

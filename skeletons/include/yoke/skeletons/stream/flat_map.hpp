@@ -48,6 +48,14 @@ class flat_map_worker {
     return true;
   }
 
+  [[nodiscard]] F& callable() noexcept { return f_; }
+
+  [[nodiscard]] bool is_like(const flat_map_worker& original) const
+    requires shows_its_state<F>
+  {
+    return (open_.peek() == nullptr || !*open_.peek()) && detail::is_unchanged(f_, original.f_);
+  }
+
  private:
   // The range may be a view of the item, so neither moves.
   struct open_range : immovable {
@@ -74,19 +82,18 @@ class flat_map_worker {
 template <class F>
 class flat_map_skeleton : public skeleton_settings<flat_map_skeleton<F>> {
  public:
-  static constexpr stream_traits traits{.expands = true};
+  static constexpr stream_traits traits = ending_traits<F> | stream_traits{.expands = true};
 
   explicit flat_map_skeleton(F f) : f_(std::move(f)) {}
 
   template <class In>
-  [[nodiscard]] flat_map_worker<In, F> worker(const stage_policy& outer) const {
-    return {f_, this->within(outer)};
+  [[nodiscard]] auto worker(const stage_policy& outer) const {
+    return detail::with_ending<F>(flat_map_worker<In, F>(f_, this->within(outer)), this->within(outer));
   }
 
   template <class In>
   void add_to(graph& stages, const stage_policy& outer) const {
-    detail::add_expanding<In>(stages, this->within(outer).label("flat_map"), worker<In>(outer), 1);
-    stages.add_drawing();
+    detail::add_serial_expanding<In>(stages, this->within(outer).label("flat_map"), worker<In>(outer));
   }
 
  private:
@@ -97,7 +104,7 @@ class flat_map_skeleton : public skeleton_settings<flat_map_skeleton<F>> {
 
 /// Passes on each element of the range `f(item)`. It is drawn only as the stream has room, so it may be long
 /// or endless. The range may be a view of the item, which lives until it ends; elements that are views into
-/// it are refused.
+/// it are refused. `f` may have `at_end()`, as in `func`.
 template <std::copy_constructible F>
 [[nodiscard]] auto flat_map(F f) {
   return detail::flat_map_skeleton<F>(std::move(f));

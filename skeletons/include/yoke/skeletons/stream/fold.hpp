@@ -27,8 +27,9 @@ template <class Op, class Sum, class In>
 concept cannot_change =
     std::is_arithmetic_v<Sum> && requires { &Op::operator(); } && std::invocable<Op&, const Sum&, In>;
 
+/// A fold's start and operation, in whichever form the user wrote that.
 template <class In, class Init, class Op>
-class fold_worker {
+class folder {
   template <class Sum>
   static constexpr bool takes = std::invocable<Op&, Sum, In> || std::invocable<Op&, Sum, In&>;
   static_assert(takes<Init> || takes<Init&>,
@@ -42,27 +43,40 @@ class fold_worker {
                 "yoke: this fold's op changes nothing: take the accumulator by reference, or return it");
 
  public:
-  using result = std::conditional_t<works_in_place, Init, returned>;
-  static_assert(detail::check_outlives<In, result>());
+  using sum = std::conditional_t<works_in_place, Init, returned>;
+  static_assert(detail::check_outlives<In, sum>());
+
+  /// If the stream is to go on after an exception, a sum must outlive each call.
+  folder(Op op, const stage_policy& watch) : op_(std::move(op)), keeps_sums_(watch.has_handler()) {}
+
+  /// The item is given up, unless it is const.
+  void add(sum& total, auto& item) {
+    if constexpr (works_in_place) {
+      detail::call_with_sum(op_, total, item);
+    } else if constexpr (takes<Init>) {
+      total = detail::call_with_sum(op_, keeps_sums_ ? sum(total) : sum(std::move(total)), item);
+    } else {
+      total = detail::call_with_sum(op_, total, item);
+    }
+    detail::refuse_view_into(item, total);
+  }
+
+ private:
+  Op op_;
+  bool keeps_sums_;
+};
+
+template <class In, class Init, class Op>
+class fold_worker {
+ public:
+  using result = typename folder<In, Init, Op>::sum;
 
   fold_worker(const Init& init, Op op, stage_policy watch)
-      : sum_(static_cast<result>(init)), op_(std::move(op)), watch_(std::move(watch)) {}
+      : sum_(static_cast<result>(init)), folder_(std::move(op), watch), watch_(std::move(watch)) {}
 
   template <class Out>
   void push(In item, const Out& out) {
-    static_cast<void>(watch_.attempt(out.position, [&] {
-      if constexpr (works_in_place) {
-        detail::call_with_sum(op_, sum_, item);
-      } else if constexpr (takes<Init>) {
-        // If the stream is to go on after an exception, the sum must outlive the call.
-        sum_ =
-            detail::call_with_sum(op_, watch_.has_handler() ? result(sum_) : result(std::move(sum_)), item);
-      } else {
-        sum_ = detail::call_with_sum(op_, sum_, item);
-      }
-      detail::refuse_view_into(item, sum_);
-      return true;
-    }));
+    static_cast<void>(watch_.attempt(out.position, [&] { return folder_.add(sum_, item), true; }));
   }
 
   template <class Out>
@@ -73,7 +87,7 @@ class fold_worker {
 
  private:
   result sum_;
-  Op op_;
+  folder<In, Init, Op> folder_;
   stage_policy watch_;
   bool has_ended_ = false;
 };
@@ -81,7 +95,7 @@ class fold_worker {
 template <class Init, class Op>
 class fold_skeleton : public serial_skeleton<fold_skeleton<Init, Op>> {
  public:
-  static constexpr stream_traits traits{.gathers = true, .has_end = true};
+  static constexpr stream_traits traits{.gathers = true, .has_end = true, .folds = true};
 
   fold_skeleton(Init init, Op op) : init_(std::move(init)), op_(std::move(op)) {}
 

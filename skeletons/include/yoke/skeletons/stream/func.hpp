@@ -3,11 +3,13 @@
 
 #include <concepts>
 #include <exception>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
 #include <yoke/core/detail/context.hpp>
 #include <yoke/skeletons/stream/detail/call.hpp>
+#include <yoke/skeletons/stream/detail/ending.hpp>
 #include <yoke/skeletons/stream/detail/lifetime.hpp>
 #include <yoke/skeletons/stream/detail/transform.hpp>
 #include <yoke/skeletons/stream/skeleton.hpp>
@@ -41,6 +43,14 @@ class step_worker : public prompt_worker<std::invoke_result_t<Step&, In&, std::u
     }
   }
 
+  [[nodiscard]] auto& callable() { return step_.callable(); }
+
+  [[nodiscard]] bool is_like(const step_worker& original) const
+    requires may_be_renewed<Step>
+  {
+    return step_.is_like(original.step_);
+  }
+
  private:
   Step step_;
   stage_policy watch_;
@@ -55,9 +65,11 @@ step_worker<In, Step> make_worker(Step step, stage_policy watch) {
 template <class Skeleton>
 class serial_skeleton : public skeleton_settings<Skeleton> {
  public:
+  static constexpr std::string_view stage_kind = "serial";
+
   template <class In>
   void add_to(graph& stages, const stage_policy& outer) const {
-    detail::add_worker<In>(stages, this->within(outer).label("serial"),
+    detail::add_worker<In>(stages, this->within(outer).label(Skeleton::stage_kind),
                            static_cast<const Skeleton&>(*this).template worker<In>(outer));
   }
 };
@@ -84,19 +96,40 @@ auto& callable_in(built_on_use<Make>& lazy) {
 }
 
 template <class F>
+struct function_step {
+  template <class In>
+  auto operator()(In& item, const auto& /*position*/) {
+    auto result = detail::call(callable(), item);
+    if (gpu != nullptr) [[unlikely]]
+      device(*gpu).wait();  // users' own code may have left work on the worker's stream
+    return result;
+  }
+
+  auto& callable() { return detail::callable_in(f); }
+
+  [[nodiscard]] bool is_like(const function_step& original) const
+    requires shows_its_state<F>
+  {
+    return detail::is_unchanged(f, original.f);
+  }
+
+  F f;
+  processor* gpu = own_gpu();
+};
+
+template <class F>
 class func_skeleton : public serial_skeleton<func_skeleton<F>> {
+  using called = std::remove_reference_t<decltype(detail::callable_in(std::declval<F&>()))>;
+
  public:
+  static constexpr stream_traits traits = ending_traits<called>;
+
   explicit func_skeleton(F f) : f_(std::move(f)) {}
 
   template <class In>
   [[nodiscard]] auto worker(const stage_policy& outer) const {
-    auto step = [f = f_, gpu = own_gpu()](In& item, const auto& /*position*/) mutable {
-      auto result = detail::call(detail::callable_in(f), item);
-      if (gpu != nullptr) [[unlikely]]
-        device(*gpu).wait();  // users' own code may have left work on the worker's stream
-      return result;
-    };
-    return detail::make_worker<In>(std::move(step), this->within(outer));
+    const stage_policy watch = this->within(outer);
+    return detail::with_ending<called>(detail::make_worker<In>(function_step<F>{f_}, watch), watch);
   }
 
   [[nodiscard]] const F& callable() const noexcept { return f_; }
@@ -113,6 +146,10 @@ using skeleton_for = std::conditional_t<skeleton<S>, S, func_skeleton<S>>;
 /// Calls `f` on one item at a time, in order, so `f` may keep state. `f` takes the item by value or by any
 /// kind of reference. If it returns `void`, the stream has no results. The item is destroyed after the call,
 /// so a result that is a view into it is refused.
+///
+/// If `f` has a member `at_end()`, that is called when the input ends, unless the run has failed. It returns
+/// what `f` still holds: nothing, a result, a `std::optional` one, or a range of them. Like a `fold`, such a
+/// stage must see every item, so in a farm it needs `by_key`.
 template <stage F>
 [[nodiscard]] auto func(F f) {
   return detail::skeleton_for<F>(std::move(f));

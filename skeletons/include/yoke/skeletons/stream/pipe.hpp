@@ -14,6 +14,7 @@ template <class First, class Rest>
 class pipe_skeleton : public skeleton_settings<pipe_skeleton<First, Rest>> {
  public:
   static constexpr stream_traits traits = First::traits | Rest::traits;
+  static constexpr bool takes_tags = true;
 
   pipe_skeleton(First first, Rest rest) : first_(std::move(first)), rest_(std::move(rest)) {}
 
@@ -25,6 +26,9 @@ class pipe_skeleton : public skeleton_settings<pipe_skeleton<First, Rest>> {
 
   template <class In>
   void add_to(graph& stages, const stage_policy& outer) const {
+    if constexpr (requires { first_.template add_fused<In>(stages, outer, rest_); }) {
+      if (first_.template add_fused<In>(stages, this->within(outer), rest_)) return;
+    }
     first_.template add_to<In>(stages, this->within(outer));
     rest_.template add_to<result_of<First, In>>(stages, this->within(outer));
   }
@@ -35,6 +39,16 @@ class pipe_skeleton : public skeleton_settings<pipe_skeleton<First, Rest>> {
     if constexpr (Rest::traits.is_remote)
       rest_.template connect<result_of<First, In>>(own_part, this->within(outer));
   }
+
+  [[nodiscard]] auto for_all_keys(std::size_t /*workers*/, const auto& convert) const {
+    detail::pipe_skeleton<decltype(convert(first_)), decltype(convert(rest_))> made(convert(first_),
+                                                                                    convert(rest_));
+    made.own_stage_policy = this->own_stage_policy;
+    return made;
+  }
+
+  [[nodiscard]] const First& first() const noexcept { return first_; }
+  [[nodiscard]] const Rest& rest() const noexcept { return rest_; }
 
   [[nodiscard]] std::size_t width() const noexcept {
     return std::min(first_.width() + rest_.width(), any_width);

@@ -49,7 +49,7 @@ void run_here(const Work& whole, Input& input, Sink& sink, const options& settin
       return detail::drive_graph<item>(scope, whole, sink, items);
     }
   }
-  detail::drive_alone<item>(whole, sink, [&](const auto& push) {
+  detail::drive_alone<item>(whole, sink, [&](const auto& push, const auto& /*catch_up*/) {
     for (auto at = std::ranges::begin(input); at != std::ranges::end(input); ++at)
       push(detail::element_at<Input>(at));
   });

@@ -24,13 +24,16 @@ struct stream_traits {
   bool drops = false;      ///< It has a filter.
   bool is_remote = false;  ///< It has a remote farm.
   bool has_keys = false;   ///< It has a keyed farm.
+  bool has_clock = false;  ///< It has a window by time or a `batch`, whose clock all keys must share.
+  bool folds = false;      ///< It gives nothing until the input ends.
 
   /// Whether there is likely to be one result for each item.
   [[nodiscard]] constexpr bool keeps_count() const noexcept { return !expands && !gathers && !drops; }
 
   friend constexpr stream_traits operator|(stream_traits a, stream_traits b) noexcept {
-    return {a.expands || b.expands, a.gathers || b.gathers,     a.has_end || b.has_end,
-            a.drops || b.drops,     a.is_remote || b.is_remote, a.has_keys || b.has_keys};
+    return {a.expands || b.expands,     a.gathers || b.gathers,     a.has_end || b.has_end,
+            a.drops || b.drops,         a.is_remote || b.is_remote, a.has_keys || b.has_keys,
+            a.has_clock || b.has_clock, a.folds || b.folds};
   }
 };
 
@@ -42,7 +45,8 @@ struct stream_traits {
 ///
 /// Its `width()` is the most threads that those stages can keep busy, and `asked_threads()` the workers that
 /// its farms were given by number. One that `is_remote` is first given
-/// `connect<In>(remote_run&, outer)`, on every rank.
+/// `connect<In>(remote_run&, outer)`, on every rank. One that may hold a clock `takes_tags`, and
+/// `for_all_keys(workers, convert)` gives the same for tagged items, as keys.hpp describes.
 struct skeleton_base {
   static constexpr stream_traits traits{};
 

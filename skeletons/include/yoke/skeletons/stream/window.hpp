@@ -47,6 +47,10 @@ class window_worker {
     return true;
   }
 
+  [[nodiscard]] bool is_like(const window_worker& /*original*/) const noexcept {
+    return to_skip_ == 0 && (held_.peek() == nullptr || held_.peek()->empty());
+  }
+
  private:
   std::size_t size_;
   std::size_t step_;

@@ -48,6 +48,17 @@
   if (step == 1) return top;                                              \
   return last % 2 == 1 ? yoke_fma(top, x, other) : yoke_fma(yoke_fma(top, x, other), x, (terms)[0]);
 
+// A vector loop computes both ways. On NVIDIA's cards doubles are slow enough that a branch is quicker.
+#undef YOKE_BRANCHES
+#undef YOKE_EITHER
+#if defined(__CUDACC_RTC__) && YOKE_WIDTH == 64
+#define YOKE_BRANCHES true
+#define YOKE_EITHER(condition, yes, no) ((condition) ? (yes) : (no))
+#else
+#define YOKE_BRANCHES false
+#define YOKE_EITHER(condition, yes, no) yoke_pick(condition, yes, no)
+#endif
+
 // Defines a function by its form `_where`, which gives the same bits sooner if it is told that its argument
 // is not rare: not NaN, and within those limits.
 #define YOKE_USUALLY(name, least, greatest)                                              \

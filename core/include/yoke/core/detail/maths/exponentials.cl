@@ -120,6 +120,9 @@ YOKE_MATHS yoke_real yoke_log_plus(yoke_real x, yoke_real doublings, yoke_real m
 }
 
 YOKE_MATHS yoke_real yoke_log_where(yoke_real x, bool may_be_rare) {
+  const yoke_word least = (yoke_word)1 << YOKE_FRACTION_BITS;
+  if (YOKE_BRANCHES && yoke_to_bits(x) - least < yoke_to_bits(YOKE_INFINITY) - least)
+    return yoke_log_plus(x, YOKE_REAL(-0.0), YOKE_REAL(-0.0), false);
   return yoke_log_plus(x, YOKE_REAL(-0.0), YOKE_REAL(-0.0), may_be_rare);
 }
 YOKE_USUALLY(log, YOKE_TWO_TO(1 - YOKE_BIAS), YOKE_TWO_TO(YOKE_BIAS))

@@ -86,7 +86,7 @@ YOKE_MATHS_RARE yoke_angle yoke_far_angle(yoke_real size) {
   return made;
 }
 
-// This is the library's one branch.
+// This is the library's one branch on the cores.
 YOKE_MATHS yoke_angle yoke_reduced(yoke_real x, bool is_precise, bool may_be_rare) {
   if (may_be_rare && yoke_fabs(x) > YOKE_FAR) return yoke_far_angle(yoke_fabs(x));
   return yoke_near_angle(yoke_fabs(x), is_precise);
@@ -94,9 +94,10 @@ YOKE_MATHS yoke_angle yoke_reduced(yoke_real x, bool is_precise, bool may_be_rar
 
 YOKE_MATHS yoke_real yoke_sine_after(yoke_word quarters, yoke_real r) {
   const yoke_real z = r * r;
-  const yoke_real sine = yoke_fma(z * r, yoke_sin_series(z), r);
-  const yoke_real cosine = yoke_fma(z, yoke_fma(z, yoke_cos_series(z), YOKE_REAL(-0.5)), YOKE_REAL(1.0));
-  return yoke_turned(yoke_pick((quarters & 1) != 0, cosine, sine), quarters << (YOKE_WIDTH - 2));
+  const yoke_real size = YOKE_EITHER(
+      (quarters & 1) != 0, yoke_fma(z, yoke_fma(z, yoke_cos_series(z), YOKE_REAL(-0.5)), YOKE_REAL(1.0)),
+      yoke_fma(z * r, yoke_sin_series(z), r));
+  return yoke_turned(size, quarters << (YOKE_WIDTH - 2));
 }
 
 YOKE_MATHS yoke_precise yoke_precise_sin(yoke_precise r) {

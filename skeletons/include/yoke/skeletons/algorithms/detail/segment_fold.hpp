@@ -34,7 +34,7 @@ void fold_segments(std::string_view name, operand_list inputs, const folding& fo
 template <class Sum, class Op>
 YOKE_DETAIL_INLINED Sum fold_leaf(const Op& op, const Sum* values) {
   Sum total = values[0];
-#pragma GCC unroll 8
+  YOKE_DETAIL_UNROLL(8)
   for (std::uint32_t i = 1; i < segment_fan; ++i) total = detail::combine(op, total, values[i]);
   return total;
 }

@@ -36,8 +36,11 @@ struct elementwise {
 /// The places are those that the plan gave for the targets.
 void run_elementwise(plan& steps, const elementwise& work, std::span<const array_view> places);
 
-/// The same for a stencil that is taken `count` times, where `repeats_in_a_pass` allows that many. Its first
-/// window is on an array, and the place is dense.
+/// Adds the kernel that it launches for a dense target, if the map needs no coordinates.
+void add_line_kernel(const plan& steps, const elementwise& work, std::vector<kernel>& needed);
+
+/// As `run_elementwise`, for a stencil that is taken `count` times, where `repeats_in_a_pass` allows that
+/// many. Its first window is on an array, and the place is dense.
 void run_repeatedly(plan& steps, const elementwise& work, const array_view& place, std::uint64_t count);
 [[nodiscard]] std::uint64_t repeats_in_a_pass(const plan& steps, const elementwise& work);
 

@@ -87,7 +87,7 @@ YOKE_DETAIL_INLINED void fold_leaves(const Op& op, const Cursor value_at, std::u
       return detail::for_each_lane<true>(
           count / usual_leaf, [=, &op](std::uint64_t i) YOKE_DETAIL_INLINED __attribute__((flatten)) {
             Sum total = detail::converted<Sum>(value_at(0, i * usual_leaf));
-#pragma GCC unroll 16
+            YOKE_DETAIL_UNROLL(16)
             for (std::uint64_t j = 1; j < usual_leaf; ++j)
               total = detail::combine(op, total, detail::converted<Sum>(value_at(0, i * usual_leaf + j)));
             out[i] = total;

@@ -32,7 +32,7 @@ YOKE_DETAIL_LOOP void for_each_of(const Step step) {
 #pragma clang loop vectorize(assume_safety) vectorize_width(Count / 2)
 #else
 #pragma GCC ivdep
-#pragma GCC unroll 4
+    YOKE_DETAIL_UNROLL(4)
 #endif
     for (std::uint64_t i = 0; i < Count; ++i) step(i);
   } else {
@@ -51,18 +51,18 @@ template <class Op, class Sum>
   using vector [[gnu::vector_size(32)]] = Sum;
   constexpr std::size_t per_row = sizeof(vector) / sizeof(Sum);
   vector lanes{};
-#pragma GCC unroll 8
+  YOKE_DETAIL_UNROLL(8)
   for (std::size_t i = 0; i < per_row; ++i) lanes[i] = static_cast<Sum>(i);
   vector rows[per_row];  // NOLINT(*-avoid-c-arrays): a template argument would lose the attribute
-#pragma GCC unroll 8
+  YOKE_DETAIL_UNROLL(8)
   for (std::size_t i = 0; i < per_row; ++i) {
     std::memcpy(&rows[i], square + i * pitch, sizeof(vector));
     if (used != per_row)
       rows[i] = lanes < static_cast<Sum>(used) ? rows[i] : Op::template identity<Sum> - vector{};
   }
-#pragma GCC unroll 2
+  YOKE_DETAIL_UNROLL(2)
   for (std::size_t pairs = per_row / 2; pairs > 1; pairs /= 2) {
-#pragma GCC unroll 4
+    YOKE_DETAIL_UNROLL(4)
     for (std::size_t i = 0; i < pairs; ++i) {
       const vector& a = rows[2 * i];
       const vector& b = rows[2 * i + 1];
@@ -159,7 +159,7 @@ void fold_stored_subtrees(const Sum* in, std::uint64_t lines, std::uint64_t leng
           std::array<Sum, per_row> own;
           detail::fold_square<Op>(in + done * length + i * per_row, own.data(), length,
                                   std::min(per_row, length - i * per_row));
-#pragma GCC unroll 8
+          YOKE_DETAIL_UNROLL(8)
           for (std::uint64_t line = 0; line < per_row; ++line) totals[(done + line) * a_line + i] = own[line];
         }
       }

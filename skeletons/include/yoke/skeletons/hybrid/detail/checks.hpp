@@ -1,4 +1,4 @@
-// The checks of hybrid skeletons' arguments. Each throws `argument_error`.
+// The checks of hybrid skeletons' placement, and of their arguments, which throw `argument_error`.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +7,9 @@
 #include <yoke/core/index_range.hpp>
 
 namespace yoke::detail {
+
+/// Whether the current placement has one, or may find one.
+[[nodiscard]] bool may_use_a_device();
 
 void check_worker_counts(std::size_t cpu, std::size_t gpu);
 void check_cut_rule(std::uint64_t chunk, double ratio);

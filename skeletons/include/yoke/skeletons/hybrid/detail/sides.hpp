@@ -10,6 +10,8 @@
 
 #include <yoke/core/detail/arithmetic.hpp>
 #include <yoke/scheduler/detail/scheduler.hpp>
+#include <yoke/skeletons/hybrid/detail/checks.hpp>
+#include <yoke/skeletons/hybrid/detail/launched_cluster.hpp>
 #include <yoke/skeletons/stream/func.hpp>
 
 namespace yoke::detail {
@@ -21,8 +23,11 @@ template <class Side>
 concept is_only_kernels =
     requires(const Side& side, std::vector<kernel>& all) { side.callable().add_needed_kernels(all); };
 
+template <class Side>
+concept leaves_no_trace = is_only_kernels<Side> || Side::leaves_no_trace;
+
 /// With the settings that change how they are called.
-template <class Cpu, class Gpu, class Weight = unweighted, bool IsRetryable = is_only_kernels<Gpu>>
+template <class Cpu, class Gpu, class Weight = unweighted, bool IsRetryable = leaves_no_trace<Gpu>>
 struct sides {
   static constexpr stream_traits traits = Cpu::traits | Gpu::traits;
   static_assert(
@@ -64,7 +69,8 @@ struct sides {
 
 template <class Cpu, class Gpu>
 auto make_sides(Cpu cpu, Gpu gpu) {
-  return sides<skeleton_for<Cpu>, skeleton_for<Gpu>>{yoke::func(std::move(cpu)), yoke::func(std::move(gpu))};
+  return sides<decltype(detail::as_side(cpu)), decltype(detail::as_side(gpu))>{
+      detail::as_side(std::move(cpu)), detail::as_side(std::move(gpu))};
 }
 
 template <class Side, class Part>
@@ -91,7 +97,7 @@ class running_sides : public scheduler {
   using part_yield = yield<result, Sides::traits.expands>;
 
   running_sides(Sides both, const sharing& rules, stage_policy outer = {})
-      : scheduler(rules), sides_(std::move(both)), outer_(std::move(outer)) {}
+      : scheduler(with_kernels(rules, both.gpu)), sides_(std::move(both)), outer_(std::move(outer)) {}
 
   /// Runs a part, which is given up if that succeeds, on the slot's own copy of its side. `position` is its
   /// item's.
@@ -150,6 +156,13 @@ class running_sides : public scheduler {
   }
 
  private:
+  static sharing with_kernels(sharing rules, [[maybe_unused]] const auto& side) {
+    if constexpr (requires { side.template add_kernels<Part>(rules.kernels); }) {
+      if (may_use_a_device()) side.template add_kernels<Part>(rules.kernels);
+    }
+    return rules;
+  }
+
   static gpu_part for_gpu(const context& run, Part& part) {
     if constexpr (lends) {
       return {&part};

@@ -18,12 +18,11 @@ class earliest_failure {
   /// Whether a loop would have come to that item, as far as is known.
   [[nodiscard]] bool allows(std::size_t index) const noexcept { return index < index_; }
 
-  /// For use once all have ended. They are null and `SIZE_MAX` if none threw.
-  [[nodiscard]] const std::exception_ptr& thrown() const noexcept { return thrown_; }
-  [[nodiscard]] std::size_t index() const noexcept { return index_; }
+  /// Null if none has.
+  [[nodiscard]] std::exception_ptr thrown() const;
 
  private:
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::atomic<std::size_t> index_ = SIZE_MAX;
   std::exception_ptr thrown_;
 };

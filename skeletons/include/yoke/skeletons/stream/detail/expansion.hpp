@@ -16,6 +16,19 @@
 
 namespace yoke::detail {
 
+/// What the expansions of one stage share.
+template <class Worker>
+struct expanding_stage {
+  expanding_stage(Worker worker, std::size_t count) : workers(std::move(worker), count) {}
+
+  copies<Worker> workers;
+  std::size_t last_drawn = 0;  ///< A guess at the size of the next drawing.
+
+  // Only a serial stage has a timer.
+  double due = never_due;
+  std::uint64_t last_position = 0;
+};
+
 /// It borrows a worker when it begins, and keeps it until the batch's last result is out.
 template <class In, class Worker>
 class expansion final : public remainder {
@@ -24,22 +37,28 @@ class expansion final : public remainder {
   static constexpr std::size_t fewest_ahead = 32;
   static constexpr std::size_t most_ahead = 16384;
   static constexpr double seconds_ahead = 1e-3;
-  static constexpr double seconds_a_drawing = 20e-3;
-  static constexpr std::size_t asks_a_look_at_the_clock = 256;
 
  public:
-  expansion(parcel& batch, std::shared_ptr<copies<Worker>> workers)
-      : input_{std::move(batch.items), batch.first, std::move(batch.origins), batch.is_end},
-        workers_(std::move(workers)) {}
+  expansion(parcel input, std::shared_ptr<expanding_stage<Worker>> stage)
+      : input_(std::move(input)), size_(input_.size_of<In>()), stage_(std::move(stage)) {}
 
-  /// Computes results before their turn, as a farm's worker does: a few, and more if they are quick.
-  void work_ahead(std::size_t workers) {
-    if (!workers_->try_borrow(own_, workers)) return;
+  /// Computes results before their turn, as a farm's worker does: a few, and more if they are quick. If they
+  /// are slow, it leaves the items that it has not begun, so that other workers get some.
+  void work_ahead(parcel& batch, std::size_t workers) {
+    if (!stage_->workers.try_borrow(own_, workers)) return;
+    quota spent(batch.limits, SIZE_MAX);
     const double until = seconds_now() + seconds_ahead;
     for (std::size_t count = fewest_ahead; count <= most_ahead && !is_done_; count *= 2) {
-      work_until(count);
+      work_until(count, spent);
       if (seconds_now() > until) break;
     }
+    batch.note_bytes(spent.bytes());
+    if (is_done_ || next_ == size_ || !spent.is_spent<result>()) return;
+
+    batch.items = std::move(input_.items);
+    detail::leave_items<In>(batch, next_);
+    size_ = next_;
+    input_.is_end = false;
   }
 
   bool draw(parcel& into, std::size_t& count) override {
@@ -47,16 +66,24 @@ class expansion final : public remainder {
       ready_.clear();
       origins_.clear();
       drawn_ = 0;
-      if (!is_done_) work_until(count);
+      quota spent(into.limits, count);
+      if (!is_done_) {
+        ready_.reserve(std::min(count, stage_->last_drawn));
+        origins_.reserve(ready_.capacity());
+        work_until(count, spent);
+      }
+      stage_->last_drawn = ready_.size();
     }
     count = std::min(count, ready_.size() - drawn_);
     const auto some_of = [&](auto& all) {
+      if (count == all.size()) return std::exchange(all, {});
       const auto begin = std::make_move_iterator(all.begin()) + static_cast<std::ptrdiff_t>(drawn_);
       return std::remove_cvref_t<decltype(all)>(begin, begin + static_cast<std::ptrdiff_t>(count));
     };
     into.items = payload::of(some_of(ready_));
     into.origins = some_of(origins_);
-    drawn_ += count;
+    into.bytes = into.limits.weigh.of(into.items_as<result>());
+    drawn_ = ready_.empty() ? 0 : drawn_ + count;
     if (!is_done_ || drawn_ != ready_.size()) return false;
     if (failure_) into.fail_at_end(std::exchange(failure_, nullptr));
     return true;
@@ -64,43 +91,52 @@ class expansion final : public remainder {
 
  private:
   // A worker that has thrown is in the middle of an item, so it is not given back.
-  void work_until(std::size_t count) try {
+  void work_until(std::size_t count, quota& spent) try {
     const auto keep = [&](result&& value) {
+      spent.count(value);
       ready_.push_back(std::move(value));
-      origins_.push_back({position_, origins_.size()});
+      const std::size_t rank = origins_.size();
+      origins_.emplace_back().position = position_;
+      origins_.back().rank = rank;
     };
-    // Results that are few and far between go on after a while, however few. Once full, it stays full.
-    const double until = seconds_now() + seconds_a_drawing;
-    std::size_t asks = 0;
-    const auto is_full = [&] {
-      if (++asks % asks_a_look_at_the_clock == 0 && seconds_now() > until) count = 1;
-      return ready_.size() >= count;
-    };
-    const outlet out{keep, [&] { return position_; }, is_full};
-    const std::stop_token& stop = current_context().stop;
-    auto& items = input_.items_as<In>();
-    workers_->with_kept(own_, [&](Worker& worker) {
-      while (worker.drain(out, false) && !out.is_full()) {
-        if (next_ == items.size()) {
-          if (input_.is_end) position_ = input_.first;
-          is_done_ = worker.drain(out, input_.is_end);
-          break;
-        }
-        throw_if_stopped(stop);
-        position_ = input_.origin_of(next_).position;
-        worker.push(static_cast<In>(std::move(items[next_++])), out);
+    const auto is_full = [&] { return ready_.size() >= count || spent.is_spent<result>(); };
+    stage_->workers.with_kept(own_, [&](Worker& worker) {
+      if constexpr (has_timer<Worker>) {
+        position_ = stage_->last_position;
+        stage_->due = never_due;
+        worker.expire(seconds_now());
+      }
+      push_while_there_is_room(worker, outlet{keep, [&] { return position_; }, is_full});
+      if constexpr (has_timer<Worker>) {
+        stage_->due = worker.due();
+        stage_->last_position = position_;
       }
     });
-    if (is_done_) workers_->give_back(own_);
+    if (is_done_) stage_->workers.give_back(own_);
   } catch (...) {
     failure_ = std::current_exception();
     is_done_ = true;
   }
 
+  void push_while_there_is_room(Worker& worker, const auto& out) {
+    const std::stop_token& stop = current_context().stop;
+    while (worker.drain(out, false) && !out.is_full()) {
+      if (next_ == size_) {
+        if (input_.is_end) position_ = input_.first;
+        is_done_ = worker.drain(out, input_.is_end);
+        return;
+      }
+      throw_if_stopped(stop);
+      position_ = input_.origin_of(next_).position;
+      worker.push(parcel::take<In>(input_.begin_of<In>(), next_++), out);
+    }
+  }
+
   parcel input_;
+  std::size_t size_;
   std::size_t next_ = 0;
   std::uint64_t position_ = 0;
-  std::shared_ptr<copies<Worker>> workers_;
+  std::shared_ptr<expanding_stage<Worker>> stage_;
   payload own_;
   bool is_done_ = false;
   std::exception_ptr failure_;
@@ -110,18 +146,32 @@ class expansion final : public remainder {
   std::size_t drawn_ = 0;
 };
 
-/// Adds up to `workers` copies of the worker, which work ahead. One alone gets every item, in order. The
-/// results come from `graph::add_drawing`, which must follow.
+/// Adds up to `workers` copies of the worker, which work ahead. The results come from `graph::add_drawing`,
+/// which must follow.
 template <class In, class Worker>
-void add_expanding(graph& stages, const stage_label& label, Worker worker, std::size_t workers) {
+auto add_expanding(graph& stages, const stage_label& label, Worker worker, std::size_t workers) {
   const std::size_t ahead = workers > 1 ? std::min(workers, stages.threads()) : 0;
-  stages.add_parallel(
-      label, workers,
-      [all = std::make_shared<copies<Worker>>(std::move(worker), workers), ahead](parcel& batch) {
-        auto rest = std::make_unique<expansion<In, Worker>>(batch, all);
-        if (ahead != 0) rest->work_ahead(ahead);
-        batch.rest = std::move(rest);
-      });
+  auto shared = std::make_shared<expanding_stage<Worker>>(std::move(worker), workers);
+  stages.add_parallel(label, workers, [shared, ahead](parcel& batch) {
+    auto rest = std::make_unique<expansion<In, Worker>>(batch.take_input(), shared);
+    if (ahead != 0) rest->work_ahead(batch, ahead);
+    batch.rest = std::move(rest);
+  });
+  return shared;
+}
+
+/// Adds one worker, which gets every item in order, and the drawing of its results.
+template <class In, class Worker>
+void add_serial_expanding(graph& stages, const stage_label& label, Worker worker) {
+  const auto shared = detail::add_expanding<In>(stages, label, std::move(worker), 1);
+  if constexpr (has_timer<Worker>) {
+    const auto ring = [shared] {
+      return std::make_unique<expansion<In, Worker>>(parcel{payload::of(std::vector<In>())}, shared);
+    };
+    stages.add_drawing({[shared] { return shared->due; }, ring});
+  } else {
+    stages.add_drawing();
+  }
 }
 
 }  // namespace yoke::detail

@@ -1,160 +1,157 @@
 // A farm in which each key has a worker of its own.
 #pragma once
 
-#include <concepts>
+#include <algorithm>
 #include <cstddef>
-#include <deque>
-#include <exception>
+#include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
-#include <string>
-#include <string_view>
-#include <tuple>
-#include <type_traits>
-#include <unordered_map>
+#include <optional>
 #include <utility>
 #include <vector>
 
-#include <yoke/skeletons/stream/detail/earliest_failure.hpp>
-#include <yoke/skeletons/stream/detail/lifetime.hpp>
+#include <yoke/skeletons/stream/detail/keys.hpp>
 #include <yoke/skeletons/stream/detail/stage_policy.hpp>
-#include <yoke/skeletons/stream/detail/transform.hpp>
+#include <yoke/skeletons/stream/detail/worker.hpp>
 
 namespace yoke::detail {
 
-/// A key outlives its item, so what it refers to is copied.
-template <class Key>
-struct owned_key {
-  using type = std::conditional_t<std::convertible_to<Key, std::string_view>, std::string, Key>;
-};
-
-template <class... Parts>
-struct owned_key<std::tuple<Parts...>> {
-  using type = std::tuple<typename owned_key<std::remove_cvref_t<Parts>>::type...>;
-};
-
-template <class First, class Second>
-struct owned_key<std::pair<First, Second>> : owned_key<std::tuple<First, Second>> {};
-
 template <class In, class KeyOf, class Inner>
 class keyed_worker {
-  static_assert(std::invocable<KeyOf&, const In&>,
-                "yoke: by_key's function takes the item, by value or const reference");
+  using key = decltype(detail::key_for(std::declval<KeyOf&>(), std::declval<const In&>()));
 
-  using key = typename owned_key<std::remove_cvref_t<std::invoke_result_t<KeyOf&, const In&>>>::type;
-  static_assert(detail::check_outlives<In, key>());
-  static constexpr bool is_hashed = requires(const key& k) { std::hash<key>()(k); };
-  static_assert(is_hashed || std::totally_ordered<key>, "yoke: a key needs a std::hash or an operator<=>");
+  static constexpr std::size_t fewest_keys_to_sweep = 4096;
 
  public:
   using result = typename Inner::result;
 
-  struct entry {
+  /// Partitions write to their workers, so each has a cache line to itself.
+  struct alignas(64) own_worker {
     Inner worker;
-    std::size_t number = 0;  ///< Of keys before it.
+  };
+
+  struct entry {
+    std::unique_ptr<own_worker> own;
+    std::size_t number = 0;       ///< Of keys before it.
+    std::uint32_t partition = 0;  ///< This and the next are for whoever deals the items.
+    std::uint64_t last_batch = 0;
   };
 
   keyed_worker(KeyOf key_of, Inner original, stage_policy watch)
       : key_of_(std::move(key_of)), original_(std::move(original)), watch_(std::move(watch)) {}
 
-  /// Null if the item is dropped. An entry never moves.
+  /// Null if the item is dropped. New keys are dealt to that many partitions in turn.
   template <class Position>
-  entry* entry_for(const In& item, const Position& position) {
-    const auto look_up = [&] {
-      key own(std::invoke(key_of_, item));
-      detail::refuse_view_into(item, own);
-      return &table_.get().by_key[std::move(own)];
+  entry* entry_for(const In& item, const Position& position, std::size_t partitions = 1) {
+    key_table<key, entry>& all = table_.get();
+    const auto look_up = [&]() -> entry* {
+      key own = detail::key_for(key_of_, item);
+      const auto found = all.find(own);
+      return found != all.end() ? &found->second : &add_entry(std::move(own));
     };
-    entry** const found = watch_.attempt(position, look_up).value_or(nullptr);
-    if (found == nullptr) return nullptr;
-    std::deque<entry>& entries = table_.get().entries;
-    if (*found == nullptr) *found = &entries.emplace_back(entry{original_, entries.size()});
-    return *found;
+    entry* const found = watch_.attempt(position, look_up).value_or(nullptr);
+    if (found != nullptr && !found->own) [[unlikely]]
+      give_worker(*found, partitions);
+    return found;
+  }
+
+  /// Forgets the keys whose workers are as new, each time that the keys have doubled. It looks only at those
+  /// for which `is_at_rest(entry)` holds.
+  template <class IsAtRest>
+  void sweep([[maybe_unused]] const IsAtRest& is_at_rest) {
+    if constexpr (may_be_renewed<Inner>) {
+      if (table_.get().size() < next_sweep_) return;
+      std::erase_if(table_.get(), [&](const auto& each) {
+        return !each.second.own || (is_at_rest(each.second) && each.second.own->worker.is_like(original_));
+      });
+      next_sweep_ = std::max(2 * table_.get().size(), fewest_keys_to_sweep);
+    }
   }
 
   template <class Out>
   void push(In item, const Out& out) {
+    latest_ = nullptr;
+    sweep([](const entry&) { return true; });
     latest_ = entry_for(item, out.position);
-    if (latest_ != nullptr) latest_->worker.push(std::move(item), out);
+    if (latest_ != nullptr) latest_->own->worker.push(std::move(item), out);
   }
 
   /// Keys end in the order in which they first came.
   template <class Out>
   bool drain(const Out& out, bool at_end) {
-    if (latest_ != nullptr && !latest_->worker.drain(out, false)) return false;
-    for (std::deque<entry>& entries = table_.get().entries; at_end && ended_ < entries.size(); ++ended_) {
-      if (out.is_full() || !entries[ended_].worker.drain(out, true)) return false;
+    if (latest_ != nullptr && !latest_->own->worker.drain(out, false)) return false;
+    if (!at_end) return true;
+    for (std::vector<entry*>& left = unended_.get([&] { return latest_first(); }); !left.empty();
+         left.pop_back()) {
+      if (out.is_full() || !left.back()->own->worker.drain(out, true)) return false;
     }
     return true;
   }
 
  private:
-  struct table {
-    std::conditional_t<is_hashed, std::unordered_map<key, entry*>, std::map<key, entry*>> by_key;
-    std::deque<entry> entries;
-  };
+  [[gnu::noinline]] entry& add_entry(key own) { return table_.get()[std::move(own)]; }
+
+  [[gnu::noinline]] void give_worker(entry& own, std::size_t partitions) {
+    own = {std::make_unique<own_worker>(own_worker{original_}), keys_seen_,
+           static_cast<std::uint32_t>(keys_seen_ % partitions)};
+    ++keys_seen_;
+  }
+
+  std::vector<entry*> latest_first() {
+    std::vector<entry*> all;
+    for (auto& [name, each] : table_.get()) {
+      if (each.own) all.push_back(&each);
+    }
+    std::ranges::sort(all, std::greater(), &entry::number);
+    return all;
+  }
 
   KeyOf key_of_;
   Inner original_;
   stage_policy watch_;
-  run_state<table> table_;
+  run_state<key_table<key, entry>> table_;
+  run_state<std::vector<entry*>> unended_;
   entry* latest_ = nullptr;
-  std::size_t ended_ = 0;
+  std::size_t keys_seen_ = 0;
+  std::size_t next_sweep_ = fewest_keys_to_sweep;
 };
 
-/// Keys are dealt to the partitions in turn. The workers must give at most one result an item.
-template <class In, class Keyed>
-void add_keyed(graph& stages, const stage_label& label, Keyed worker, std::size_t partitions) {
-  using result = typename Keyed::result;
-  struct dealt {
-    std::vector<In> items;
-    std::vector<std::vector<std::pair<std::size_t, typename Keyed::entry*>>> by_partition{};
-    result_slots<result> results{};
-    std::unique_ptr<earliest_failure> failed = std::make_unique<earliest_failure>();
-  };
-  const auto keys = std::make_shared<Keyed>(std::move(worker));
+/// A key's worker for tagged items, which gives its results the same tag.
+template <class Key, class Inner>
+class tagged_worker {
+ public:
+  using result = tagged_item<Key, typename Inner::result>;
 
-  const auto deal = [keys, partitions](parcel& batch) {
-    dealt made{std::move(batch.items_as<In>())};
-    made.by_partition.resize(partitions);
-    made.results = result_slots<result>(made.items.size());
-    std::vector<std::size_t> used;
-    for (std::size_t i = 0; i < made.items.size() && made.failed->allows(i); ++i) try {
-        auto* const own = keys->entry_for(made.items[i], [&] { return batch.origin_of(i).position; });
-        if (own == nullptr) continue;
-        auto& partition = made.by_partition[own->number % partitions];
-        if (partition.empty()) used.push_back(own->number % partitions);
-        partition.emplace_back(i, own);
-      } catch (...) {
-        made.failed->note(i, std::current_exception());
-        batch.fail_at(i, std::current_exception());
-      }
-    batch.items = payload::of(std::move(made));
-    return used;
-  };
-  const auto work = [](const parcel& batch, std::size_t partition) {
-    auto& [items, by_partition, results, failed] = batch.items.as<dealt>();
-    for (const auto& [i, own] : by_partition[partition]) {
-      if (!failed->allows(i)) return;
-      try {
-        throw_if_stopped(current_context().stop);
-        detail::fill_yield(results[i], own->worker, static_cast<In>(std::move(items[i])),
-                           batch.origin_of(i).position);
-      } catch (...) {
-        failed->note(i, std::current_exception());
-        throw;
-      }
-    }
-  };
-  const auto gather = [keys](parcel& batch) {
-    dealt& done = batch.items.as<dealt>();
-    harvest<result> crop;
-    crop.reap(done.results, done.failed->thrown(), done.failed->index());
-    crop.store(batch);
-    if (batch.is_end) detail::add_end_results(*keys, batch);
-  };
-  stages.add_partitions(label, partitions, deal, work, gather);
-}
+  explicit tagged_worker(Inner inner) : inner_(std::move(inner)) {}
+
+  template <class Item, class Out>
+  void push(tagged_item<Key, Item> given, const Out& out) {
+    if (!key_) key_.emplace(std::move(given.key));
+    inner_.push(std::move(given.item), tagging(out));
+  }
+
+  template <class Out>
+  bool drain(const Out& out, bool at_end) {
+    return inner_.drain(tagging(out), at_end);
+  }
+
+  [[nodiscard]] bool is_like(const tagged_worker& original) const
+    requires may_be_renewed<Inner>
+  {
+    return inner_.is_like(original.inner_);
+  }
+
+ private:
+  template <class Out>
+  auto tagging(const Out& out) {
+    const auto take = [this, &out](typename Inner::result&& value) {
+      out.take(result{*key_, std::move(value)});
+    };
+    return outlet{take, out.position, out.is_full};
+  }
+
+  Inner inner_;
+  std::optional<Key> key_;
+};
 
 }  // namespace yoke::detail

@@ -39,32 +39,6 @@ constexpr bool is_view<span_part<T>> = true;
 template <class Item>
 constexpr bool is_view<item_part<Item>> = true;
 
-/// A type may hold itself, so searches end at this depth.
-constexpr int deepest_part = 5;
-
-/// Such as a container's hash or order, which holds nothing.
-template <class T>
-concept is_policy = requires { sizeof(T); } && std::is_empty_v<T>;
-
-/// The types that `T` holds, as a tuple: a structure's members, or a template's arguments.
-template <class T>
-struct parts_of : std::type_identity<std::tuple<>> {};
-template <plain_structure T>
-struct parts_of<T> : std::type_identity<members_of<T>> {};
-template <template <class...> class Wrapper, class... Held>
-  requires(!is_policy<Wrapper<Held...>> && !plain_structure<Wrapper<Held...>>)
-struct parts_of<Wrapper<Held...>> : std::type_identity<std::tuple<std::remove_const_t<Held>...>> {};
-template <class T, std::size_t Size>
-struct parts_of<std::array<T, Size>> : std::type_identity<std::tuple<T>> {};
-
-/// Whether `Test` holds for `T` or for one of its parts.
-template <template <class> class Test, class T, int Depth = deepest_part, class = typename parts_of<T>::type>
-constexpr bool is_or_holds = Test<T>();
-template <template <class> class Test, class T, int Depth, class... Parts>
-  requires(Depth > 0)
-constexpr bool is_or_holds<Test, T, Depth, std::tuple<Parts...>> =
-    Test<T>() || (is_or_holds<Test, Parts, Depth - 1> || ...);
-
 template <class T>
 struct view_test : std::bool_constant<is_view<T>> {};
 
@@ -127,24 +101,6 @@ bool lies_in(const volatile void* address, const T* first, std::size_t count) no
 template <class T>
 concept owning_range = std::ranges::forward_range<const T> && !std::ranges::view<T> &&
                        std::is_lvalue_reference_v<std::ranges::range_reference_t<const T>>;
-
-/// Whether `test` holds for a member, or for what an optional or a unique pointer holds.
-template <class T>
-bool any_member(const T& whole, const auto& test) {
-  const auto any = [&](const auto&... each) { return (test(each) || ...); };
-  if constexpr (plain_structure<T>) {
-    return detail::with_members(whole, any);
-  } else if constexpr (requires { whole.first, whole.second; }) {
-    return any(whole.first, whole.second);
-  } else if constexpr (requires { sizeof(std::tuple_size<T>), std::get<0>(whole); }) {
-    return std::apply(any, whole);
-  } else if constexpr (
-      requires { whole.has_value(), sizeof(*whole); } || requires { whole.get_deleter(), sizeof(*whole); }) {
-    return whole && test(*whole);
-  } else {
-    return false;
-  }
-}
 
 /// Whether that memory goes when `item` is destroyed, as far as its public parts show.
 template <int Depth = deepest_part, class Item>

@@ -1,6 +1,7 @@
-// The members of a plain structure, as references.
+// Looking into the members of plain structures, tuples and the like.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <tuple>
 #include <type_traits>
@@ -82,5 +83,61 @@ struct to_member_types {
 /// A tuple of their types.
 template <plain_structure T>
 using members_of = decltype(detail::with_members(std::declval<const T&>(), to_member_types()))::type;
+
+/// A type may hold itself, so searches end at this depth.
+constexpr int deepest_part = 5;
+
+/// Such as a container's hash or order, which holds nothing.
+template <class T>
+concept is_policy = requires { sizeof(T); } && std::is_empty_v<T>;
+
+/// The types that `T` holds, as a tuple: a structure's members, or a template's arguments.
+template <class T>
+struct parts_of : std::type_identity<std::tuple<>> {};
+template <plain_structure T>
+struct parts_of<T> : std::type_identity<members_of<T>> {};
+template <template <class...> class Wrapper, class... Held>
+  requires(!is_policy<Wrapper<Held...>> && !plain_structure<Wrapper<Held...>>)
+struct parts_of<Wrapper<Held...>> : std::type_identity<std::tuple<std::remove_const_t<Held>...>> {};
+template <class T, std::size_t Size>
+struct parts_of<std::array<T, Size>> : std::type_identity<std::tuple<T>> {};
+
+/// Whether `Test` holds for `T` or for one of its parts.
+template <template <class> class Test, class T, int Depth = deepest_part, class = typename parts_of<T>::type>
+constexpr bool is_or_holds = Test<T>();
+template <template <class> class Test, class T, int Depth, class... Parts>
+  requires(Depth > 0)
+constexpr bool is_or_holds<Test, T, Depth, std::tuple<Parts...>> =
+    Test<T>() || (is_or_holds<Test, Parts, Depth - 1> || ...);
+
+template <class T>
+concept like_a_pair = requires(const T& whole) { whole.first, whole.second; };
+template <class T>
+concept like_a_tuple = requires(const T& whole) { sizeof(std::tuple_size<T>), std::get<0>(whole); };
+
+/// An optional or a unique pointer.
+template <class T>
+concept holds_one_at_most = requires(const T& whole) { whole.has_value(), sizeof(*whole); } ||
+                            requires(const T& whole) { whole.get_deleter(), sizeof(*whole); };
+
+template <class T>
+concept shows_members = plain_structure<T> || like_a_pair<T> || like_a_tuple<T> || holds_one_at_most<T>;
+
+/// Whether `test` holds for one of the members that it shows.
+template <class T>
+bool any_member(const T& whole, const auto& test) {
+  const auto any = [&](const auto&... each) { return (test(each) || ...); };
+  if constexpr (plain_structure<T>) {
+    return detail::with_members(whole, any);
+  } else if constexpr (like_a_pair<T>) {
+    return any(whole.first, whole.second);
+  } else if constexpr (like_a_tuple<T>) {
+    return std::apply(any, whole);
+  } else if constexpr (holds_one_at_most<T>) {
+    return whole && test(*whole);
+  } else {
+    return false;
+  }
+}
 
 }  // namespace yoke::detail

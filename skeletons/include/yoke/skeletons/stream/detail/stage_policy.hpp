@@ -40,6 +40,9 @@ class stage_policy {
   /// This, with `outer`'s name or handler where it has none.
   [[nodiscard]] stage_policy within(const stage_policy& outer) const;
 
+  /// For a stage that does the work of both: the names that they have, and no handler.
+  [[nodiscard]] stage_policy named_with(const stage_policy& next) const;
+
   [[nodiscard]] stage_label label(std::string_view kind) const;
   [[nodiscard]] bool has_handler() const noexcept { return handler_ != nullptr; }
 

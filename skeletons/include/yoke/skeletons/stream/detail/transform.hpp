@@ -1,79 +1,64 @@
 // A batch through a worker that gives at most one result an item.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
-#include <exception>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include <yoke/core/index_range.hpp>
 #include <yoke/skeletons/stream/detail/graph.hpp>
 #include <yoke/skeletons/stream/detail/worker.hpp>
 
 namespace yoke::detail {
 
-/// The results of a batch's items, as far as they are done or up to the first that throws.
-template <class Result>
-struct harvest {
-  template <class In, class Worker>
-  void reap(Worker& worker, const parcel& batch, index_range own) {
-    if constexpr (std::is_arithmetic_v<Result> && !std::same_as<Result, bool>) {
-      // Numbers may take only nanoseconds each, and then a `push_back` shows.
-      results.resize(results.size() + own.size());
-      auto next = results.end() - static_cast<std::ptrdiff_t>(own.size());
-      push_each<In>(worker, batch, own, [&](Result value) { *next++ = value; });
-      results.erase(next, results.end());
-    } else {
-      push_each<In>(worker, batch, own, [&](Result&& value) { results.push_back(std::move(value)); });
-    }
-  }
+/// A branch on each item, as in a filter, would otherwise wait for memory each time that it is mispredicted.
+inline void prefetch_after(const void* item) noexcept {
+  constexpr std::uintptr_t bytes_ahead = 2048;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(item) + bytes_ahead));
+}
 
-  template <class In, class Worker, class Take>
-  void push_each(Worker& worker, const parcel& batch, index_range own, const Take& take) try {
-    const std::stop_token& stop = current_context().stop;  // a copy would write where all threads read
-    const auto items = batch.items_as<In>().begin();
-    for (const std::size_t i : own) {
-      throw_if_stopped(stop);
+/// Pushes the batch's items until one throws or the quota is spent. Returns the index of the first that is
+/// left for later, or else their number. `take` is returned too, so that what it changes can stay in
+/// registers.
+template <class In, class Worker, class Take>
+std::pair<std::size_t, Take> push_each(Worker& worker, parcel& batch, const batch_limits& limits,
+                                       losses& lost, Take take) {
+  using result = typename Worker::result;
+  const std::stop_token& stop = current_context().stop;  // a copy would write where all threads read
+  const auto items = batch.begin_of<In>();
+  const std::size_t size = batch.size_of<In>();
+  quota own(limits, size);
+  tick_watch clock;
+  std::size_t i = 0;
+  try {
+    for (std::size_t last = size; i < last && !own.is_full<result>(); ++i) {
+      if (clock.has_ticked()) [[unlikely]] {
+        throw_if_stopped(stop);
+        if (own.is_overdue()) last = std::max<std::size_t>(i, 1);
+        if (i == last) break;
+      }
+      if constexpr (lendable<In> && sizeof(In) > 2 * sizeof(void*)) detail::prefetch_after(items + i);
       bool is_dropped = true;
-      const auto keep = [&](Result&& value) {
+      const auto keep = [&](result&& value) {
+        if constexpr (!holds_nothing<result>) own.count(value);
         take(std::move(value));
         is_dropped = false;
       };
-      worker.push(static_cast<In>(std::move(items[static_cast<std::ptrdiff_t>(i)])),
+      worker.push(parcel::take<In>(items, i),
                   outlet{keep, [&batch, i] { return batch.origin_of(i).position; }});
       if (is_dropped) lost.note_dropped(i);
     }
   } catch (...) {
     lost.note_failure();
+    i = size;
   }
-
-  /// Takes the slots that are filled, of which there is one for each item, before the one that has thrown.
-  void reap(result_slots<Result>& filled, const std::exception_ptr& thrown, std::size_t thrown_at) {
-    lost.note_failure(thrown);
-    while (thrown && filled.size() > thrown_at) filled.pop_back();
-    for (std::size_t i = 0; i < filled.size(); ++i) {
-      if (!filled[i]) lost.note_dropped(i);
-    }
-    results = detail::take_all(filled);
-  }
-
-  void append(harvest& later) {
-    if (lost.has_failed()) return;
-    for (auto&& each : later.results) results.push_back(std::move(each));
-    lost.append(later.lost);
-  }
-
-  /// Replaces the batch's items.
-  void store(parcel& batch) {
-    const std::size_t count = results.size();
-    lost.apply_to(batch, payload::of(std::move(results)), count);
-  }
-
-  std::vector<Result> results;
-  losses lost;
-};
+  batch.note_bytes(own.bytes());
+  return {i, take};
+}
 
 /// Adds to the results in the batch that ends the input what the worker holds.
 template <class Worker>
@@ -90,13 +75,34 @@ void add_end_results(Worker& worker, parcel& batch) {
   if (results.size() != before) batch.origins.clear();
 }
 
+/// Replaces the batch's items by their results. Only the whole of a stage may pass the batch's own limits,
+/// since the items that are left come back to the stage's beginning.
 template <class In, class Worker>
-void transform_batch(Worker& worker, parcel& batch) {
-  const std::size_t size = batch.items_as<In>().size();
-  harvest<typename Worker::result> crop;
-  crop.results.reserve(size);
-  crop.template reap<In>(worker, batch, {0, size});
-  crop.store(batch);
+void transform_batch(Worker& worker, parcel& batch, const batch_limits& limits = {}) {
+  using result = typename Worker::result;
+  const std::size_t size = batch.size_of<In>();
+  std::vector<result> results;
+  losses lost;
+  std::size_t done = 0;
+  if constexpr (std::is_arithmetic_v<result> && !std::same_as<result, bool>) {
+    // Numbers may take only nanoseconds each, and then a `push_back` shows.
+    results.resize(size);
+    struct writer {
+      void operator()(result value) { *next++ = value; }
+      result* next;
+    };
+    const auto [pushed, end] = detail::push_each<In>(worker, batch, limits, lost, writer{results.data()});
+    results.resize(static_cast<std::size_t>(end.next - results.data()));
+    done = pushed;
+  } else {
+    results.reserve(size);
+    const auto append = [&](result&& value) { results.push_back(std::move(value)); };
+    done = detail::push_each<In>(worker, batch, limits, lost, append).first;
+  }
+  batch.note_bytes(results.size() * sizeof(result));
+  if (done != size) detail::leave_items<In>(batch, done);
+  const std::size_t count = results.size();
+  lost.apply_to(batch, payload::of(std::move(results)), count);
   if (batch.is_end) detail::add_end_results(worker, batch);
 }
 
@@ -104,7 +110,7 @@ void transform_batch(Worker& worker, parcel& batch) {
 template <class In, class Worker>
 void add_worker(graph& stages, const stage_label& label, Worker worker) {
   stages.add_serial(label, [worker = std::move(worker)](parcel& batch) mutable {
-    detail::transform_batch<In>(worker, batch);
+    detail::transform_batch<In>(worker, batch, batch.limits);
   });
 }
 

@@ -5,12 +5,21 @@
 // - `result`, a type.
 // - `push(item, out)`, which gives the item's results to an `outlet`. It may give one without asking. Before
 //   each further one it asks whether the outlet is full, and if so keeps the rest.
-// - `drain(out, at_end)`, which goes on with that rest and, at the end of the input, with what a fold or a
-// window holds.
+// - `drain(out, at_end)`, which goes on with that rest and, at the end of the input, with what it still
+// holds.
 //   It returns whether nothing is left. Only then may the next item be pushed.
+//
+// It may also have:
+//
+// - `is_like(original)`: whether it could be replaced by a new copy of the worker that it was copied from.
+// - `due()`, the time by `seconds_now` at which results fall due with no further item, and `expire(now)`,
+// after
+//   which `drain` gives those that are due.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -56,6 +65,35 @@ struct prompt_worker {
   }
 };
 
+template <class Worker>
+concept may_be_renewed = requires(const Worker& worker) { worker.is_like(worker); };
+
+template <class Worker>
+concept has_timer = requires(const Worker& worker) { worker.due(); };
+
+constexpr double never_due = std::numeric_limits<double>::infinity();
+
+template <class Worker>
+double due_time_of([[maybe_unused]] const Worker& worker) {
+  if constexpr (has_timer<Worker>) return worker.due();
+  return never_due;
+}
+
+template <class Worker>
+void expire_in([[maybe_unused]] Worker& worker, [[maybe_unused]] double now) {
+  if constexpr (has_timer<Worker>) worker.expire(now);
+}
+
+/// A callable whose state, if it has any, is all in its bytes.
+template <class F>
+concept shows_its_state = std::is_trivially_copyable_v<F>;
+
+template <shows_its_state F>
+bool is_unchanged(const F& f, const F& original) noexcept {
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding that differs only keeps a worker
+  return std::is_empty_v<F> || __builtin_memcmp(std::addressof(f), std::addressof(original), sizeof(F)) == 0;
+}
+
 /// Two workers as one.
 template <class First, class Second>
 struct worker_chain {
@@ -69,6 +107,23 @@ struct worker_chain {
   template <class Out>
   bool drain(const Out& out, bool at_end) {
     return second.drain(out, false) && first.drain(into_second(out), at_end) && second.drain(out, at_end);
+  }
+
+  [[nodiscard]] bool is_like(const worker_chain& original) const
+    requires may_be_renewed<First> && may_be_renewed<Second>
+  {
+    return first.is_like(original.first) && second.is_like(original.second);
+  }
+
+  [[nodiscard]] double due() const
+    requires has_timer<First> || has_timer<Second>
+  {
+    return std::min(detail::due_time_of(first), detail::due_time_of(second));
+  }
+
+  void expire(double now) {
+    detail::expire_in(first, now);
+    detail::expire_in(second, now);
   }
 
   template <class Out>
@@ -98,7 +153,8 @@ class run_state {
 
   template <class Make>
   T& get(const Make& make) {
-    if (!held_) held_.reset(new T(make()));  // NOLINT(*-make-unique, *-owning-memory): which would move it
+    if (!held_) [[unlikely]]
+      build(make);
     return *held_;
   }
 
@@ -106,7 +162,15 @@ class run_state {
     return get([] { return T(); });
   }
 
+  /// Null until it is made.
+  [[nodiscard]] const T* peek() const noexcept { return held_.get(); }
+
  private:
+  template <class Make>
+  [[gnu::noinline]] void build(const Make& make) {
+    held_.reset(new T(make()));  // NOLINT(*-make-unique, *-owning-memory): which would move it
+  }
+
   std::unique_ptr<T> held_;
 };
 

@@ -1,0 +1,121 @@
+// The memory that an item holds, by which a stream is bounded.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdio>
+#include <memory>
+#include <ranges>
+#include <type_traits>
+#include <variant>
+
+#include <yoke/skeletons/stream/detail/members.hpp>
+
+namespace yoke::detail {
+
+template <class T>
+concept tells_its_bytes = requires(const T& item) {
+  { item.bytes_held() } -> std::convertible_to<std::size_t>;
+};
+
+/// Its footprint is its size.
+template <class T>
+concept holds_nothing = std::is_trivially_destructible_v<T> && !tells_its_bytes<T>;
+
+/// One of Yoke's containers, or a view of one.
+template <class T>
+concept is_array_of_yoke = requires(const T& item) { item.as_view().data, item.size(); };
+
+template <class T>
+concept inspectable = requires { sizeof(T); } && !std::same_as<std::remove_cv_t<T>, std::FILE>;
+
+template <class... Members>
+constexpr bool are_trivially_destructible(std::type_identity<std::tuple<Members...>> /*members*/) {
+  return (std::is_trivially_destructible_v<Members> && ...);
+}
+
+/// A destructor of the user's own releases something that the members do not show.
+template <class T>
+concept is_just_its_members =
+    plain_structure<T> && !detail::are_trivially_destructible(std::type_identity<members_of<T>>());
+
+/// Estimates footprints from what types show in public.
+struct scales {
+  /// For a class that hides its members and can be copied, so probably holds only memory.
+  static constexpr std::size_t opaque_bytes = std::size_t{32} << 10;
+
+  /// For one that cannot, such as a file or a socket.
+  std::size_t resource_bytes = opaque_bytes;
+
+  template <int Depth = deepest_part, class T>
+  [[nodiscard]] std::size_t of([[maybe_unused]] const T& item) const {
+    if constexpr (holds_nothing<T> || Depth == 0) {
+      return sizeof(T);
+    } else {
+      return sizeof(T) + beyond<Depth - 1>(item);
+    }
+  }
+
+ private:
+  static constexpr std::size_t most_samples = 32;
+
+  template <int Depth, class T>
+  [[nodiscard]] std::size_t beyond(const T& item) const {
+    if constexpr (tells_its_bytes<T>) {
+      return item.bytes_held();
+    } else if constexpr (is_array_of_yoke<T>) {
+      return item.size() * sizeof(typename T::value_type);
+    } else if constexpr (requires { item.native().size(); }) {  // a path, which is a range of paths
+      return item.native().size();
+    } else if constexpr (std::ranges::forward_range<const T> && !std::ranges::view<T> &&
+                         std::ranges::sized_range<const T>) {
+      return of_elements<Depth>(item);
+    } else if constexpr (requires { item.valueless_by_exception(), std::variant_size<T>::value; }) {
+      return item.valueless_by_exception() ? 0
+                                           : std::visit([&](auto& held) { return of<Depth>(held); }, item);
+    } else if constexpr (requires { item.use_count(), item.get(); }) {
+      return item.use_count() == 1 ? behind<Depth>(item) : 0;  // other owners keep it anyway
+    } else if constexpr (requires { typename T::deleter_type; }) {
+      if constexpr (std::same_as<typename T::deleter_type, std::default_delete<typename T::element_type>>)
+        return item ? behind<Depth>(item) : 0;
+      return item ? resource_bytes : 0;
+    } else if constexpr (plain_structure<T> ? is_just_its_members<T> : shows_members<T>) {
+      std::size_t all = 0;
+      detail::any_member(item, [&](const auto& each) { return all += of<Depth>(each) - sizeof each, false; });
+      return all;
+    } else {
+      return std::copy_constructible<T> && !std::is_aggregate_v<T> ? opaque_bytes : resource_bytes;
+    }
+  }
+
+  template <int Depth, class Pointer>
+  [[nodiscard]] std::size_t behind([[maybe_unused]] const Pointer& owner) const {
+    if constexpr (inspectable<typename Pointer::element_type>) {
+      if (owner) return of<Depth>(*owner.get());
+    }
+    return resource_bytes;
+  }
+
+  // A long range is judged by some of its elements.
+  template <int Depth, class Range>
+  [[nodiscard]] std::size_t of_elements(const Range& all) const {
+    using element = std::ranges::range_value_t<const Range>;
+    const auto size = static_cast<std::size_t>(std::ranges::size(all));
+    if constexpr (holds_nothing<element>) {
+      if constexpr (requires { all.capacity(); }) return all.capacity() * sizeof(element);
+      return size * sizeof(element);
+    } else {
+      const std::size_t samples = std::min(size, most_samples);
+      if (samples == 0) return 0;
+      const std::size_t stride = std::ranges::random_access_range<const Range> ? size / samples : 1;
+      std::size_t sampled = 0;
+      auto at = std::ranges::begin(all);
+      for (std::size_t i = 0; i < samples; ++i, std::ranges::advance(at, static_cast<std::ptrdiff_t>(stride)))
+        sampled += of<Depth>(*at);
+      return sampled / samples * size;
+    }
+  }
+};
+
+}  // namespace yoke::detail

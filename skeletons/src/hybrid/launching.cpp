@@ -1,0 +1,32 @@
+// When a `hyb_farm` launches its items together, and how many.
+#include <algorithm>
+
+#include <yoke/core/detail/gpu_search.hpp>
+#include <yoke/core/detail/observer.hpp>
+#include <yoke/scheduler/detail/gpu_start.hpp>
+#include <yoke/skeletons/hybrid/detail/launching_worker.hpp>
+
+namespace yoke::detail {
+
+// A recording shows shares by the scheduler's parts, so then it gets every batch.
+launch_prospects::launch_prospects(const sharing& rules)
+    : has_cores_(rules.is_left_to_yoke() && !is_tracing() &&
+                 std::ranges::any_of(current_context().devices, &device::is_host)),
+      is_automatic_(current_context().automatic) {
+  constexpr double head_start_a_thread = 2e-3;  // seconds, several times what the scheduler takes to start
+  if (!has_cores_) return;
+  has_no_gpu_ = !may_use_a_device();
+  if (is_automatic_) head_start_ = head_start_a_thread * static_cast<double>(current_context().threads);
+}
+
+void launch_prospects::look_again() {
+  if (has_cores_ && is_automatic_ && has_loaded_a_driver() && !gpu_startup_seconds()) has_no_gpu_ = true;
+}
+
+// A batch then takes up to a tenth of a second on all the threads, and not 600 microseconds on one.
+double seconds_to_size_by(double seconds, std::size_t threads) {
+  constexpr double longer = 160;
+  return seconds / (longer * static_cast<double>(threads));
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,71 @@
+// A batch as the flow graph sees it.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <yoke/core/detail/function_ref.hpp>
+#include <yoke/core/detail/immovable.hpp>
+#include <yoke/skeletons/stream/detail/batch.hpp>
+
+#include "stream/admission.hpp"
+
+namespace yoke::detail {
+
+class batch_owner;
+
+/// Where a loop would come to a batch: its number at the source, and then among the pieces of each batch that
+/// it was cut or drawn from.
+using loop_order = std::vector<std::uint64_t>;
+
+/// A batch's place in line for a serial stage. Places are linked and not just counted, so that a batch's
+/// pieces fit in where it was.
+struct turn {
+  static constexpr std::uint64_t any_time = UINT64_MAX;
+
+  std::uint64_t own = 0;  ///< The first is 0.
+  std::uint64_t next = 1;
+
+  /// Earlier batches come round again, so a piece cannot hold up a stage there. It goes at `any_time`.
+  bool is_in_loop = false;
+
+  bool ends_its_batch = true;  ///< It is not cut, or is the last piece.
+};
+
+/// Graph messages must be copyable, so they are pointers to these. A serial stage must send a message for one
+/// that has to wait its turn, and that is null.
+struct batch {
+  parcel cargo;
+  std::vector<turn> turns;  ///< One more for each loop or branch that it is inside; the innermost is last.
+  loop_order order;
+  bool is_lost = false;  ///< A stage threw, and left nothing for later ones.
+  bool is_cut = false;
+  bool is_admitted = false;  ///< It has waited at a serial stage, and now has its turn.
+  admission::entry inputs;
+  double seconds = 0;
+  batch_owner* home = nullptr;
+  batch* parent = nullptr;  ///< Whose results it has, if they were drawn.
+  std::atomic<std::size_t> holders =
+      0;  ///< The partitions that work on it, or its children and their feeder.
+};
+
+/// What sends batches into the graph.
+class batch_owner : immovable {
+ public:
+  virtual ~batch_owner() = default;
+
+  /// Takes back one that has left the stream.
+  virtual void retire(batch& done) = 0;
+
+  /// One has been cut, and stays where it is until its pieces have retired.
+  virtual void note_cut() {}
+
+  /// Whether so many are cut that its others had better not hold up their pieces.
+  [[nodiscard]] virtual bool has_many_cuts() const noexcept { return false; }
+
+  [[nodiscard]] virtual bool has_in_flight(function_ref<bool(const batch&)> is_wanted) = 0;
+};
+
+}  // namespace yoke::detail

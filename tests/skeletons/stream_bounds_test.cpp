@@ -1,0 +1,215 @@
+// What a stream holds by default, also when its items suddenly become large or slow.
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <ranges>
+#include <variant>
+
+#include <yoke/yoke.hpp>
+
+#include "support/helpers.hpp"
+
+namespace yoke {
+namespace {
+
+using namespace std::chrono_literals;
+using support::eventually;
+
+// Counts the objects that hold a share of it.
+class census {
+ public:
+  [[nodiscard]] std::shared_ptr<int> share() {
+    const std::scoped_lock lock(mutex_);
+    most_ = std::max(most_, shares_.use_count());
+    return shares_;
+  }
+
+  [[nodiscard]] long most() const { return most_; }
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<int> shares_ = std::make_shared<int>();
+  long most_ = 0;
+};
+
+// It claims its size, so that a failing test does not fill the machine.
+struct bulky {
+  [[nodiscard]] std::size_t bytes_held() const { return share ? 256 << 10 : 0; }
+
+  std::uint64_t number;
+  std::shared_ptr<int> share;
+};
+
+constexpr std::uint64_t easy_items = 300'000;
+
+// Calls `check` with the function in each kind of stage. It takes and gives a `bulky`.
+template <class F, class Check>
+void in_every_kind_of_stage(const F& f, const Check& check) {
+  const on scope("cpu");
+  const auto same = std::identity();
+  check("farm", farm(f));
+  check("farm of pipes", farm(2, pipe(f, same)));
+  check("keyed farm", farm(f).by_key([](const bulky& each) { return each.number % 64; }));
+  check("hyb_farm", hyb_farm(f));
+  check("feedback", feedback(farm(f), [](const bulky&) { return false; }));
+  check("route", route([](const bulky& each) { return each.number % 2; }, farm(f), farm(f)));
+  check("farm of flat_maps", farm(flat_map([f](const bulky& each) { return std::array{f(each)}; })));
+}
+
+bulky numbered(std::uint64_t number) { return {number, nullptr}; }
+
+TEST(a_stream, holds_few_large_items_after_many_small_ones) {
+  census* alive = nullptr;
+  const auto load = [&](const bulky& each) {
+    return bulky{each.number, each.number < easy_items ? nullptr : alive->share()};
+  };
+  const auto check = [&](const char* kind, const auto& work) {
+    census own;
+    alive = &own;
+    std::uint64_t next = 0;
+    const auto sink = [&](const bulky& each) {
+      next += each.number == next ? 1 : 0;
+      if (each.share && next % 64 == 0) std::this_thread::sleep_for(1ms);
+    };
+    run(work, index_range{0, easy_items + 4000} | std::views::transform(numbered), sink, {.threads = 3});
+    EXPECT_EQ(next, easy_items + 4000) << kind;
+    EXPECT_LT(own.most(), 1000) << kind;
+  };
+  in_every_kind_of_stage(load, check);
+  check("serial", func(load));
+  check("hyb_cluster",
+        hyb_cluster(load).split([](const bulky& each) { return std::vector{each}; }).join([](auto all) {
+          return all[0];
+        }));
+}
+
+TEST(a_stream, holds_few_large_items_that_its_input_makes) {
+  census alive;
+  const auto make = [&](std::uint64_t i) { return bulky{i, i < easy_items ? nullptr : alive.share()}; };
+  run(farm(std::identity()), index_range{0, easy_items + 4000} | std::views::transform(make),
+      [](const bulky& each) { std::this_thread::sleep_for(each.share && each.number % 64 == 0 ? 1ms : 0ms); },
+      {.threads = 3});
+  EXPECT_LT(alive.most(), 1000);
+}
+
+TEST(a_stream, keeps_results_coming_on_several_threads_when_items_turn_slow) {
+  struct enough {};
+  std::optional<support::overlap_meter> overlap;
+  std::atomic<int> slow_calls = 0;
+  const auto slow = [&](const bulky& each) {
+    if (each.number >= easy_items) ++slow_calls, overlap->visit(2ms);
+    return each;
+  };
+  in_every_kind_of_stage(slow, [&](const char* kind, const auto& work) {
+    overlap.emplace();
+    slow_calls = 0;
+    const auto sink = [](const bulky& each) { return each.number == easy_items + 100 ? throw enough() : 0; };
+    EXPECT_THROW(
+        run(work, index_range{0, 2 * easy_items} | std::views::transform(numbered), sink, {.threads = 4}),
+        enough);
+    EXPECT_LT(slow_calls, 2000) << kind;
+    EXPECT_GE(overlap->most(), 2) << kind;
+  });
+}
+
+class connection {
+ public:
+  explicit connection(census& all) : share_(all.share()) {}
+  connection(connection&&) = default;
+
+ private:
+  std::shared_ptr<int> share_;
+};
+
+TEST(a_stream, holds_few_items_that_own_a_resource) {
+  for (const std::size_t threads : {2U, 16U}) {
+    census open;
+    run(pipe(farm([&](std::uint64_t) { return connection(open); }), [](connection) {}),
+        index_range{0, 30'000}, {threads});
+    EXPECT_LT(open.most(), 600);
+  }
+}
+
+TEST(a_live_stream, takes_few_large_items_while_its_sink_waits) {
+  std::atomic<bool> goes = false;
+  auto live = start<std::vector<char>>(
+      farm(std::identity()),
+      [&](const std::vector<char>&) { return eventually([&] { return goes.load(); }); }, {.threads = 2});
+  int taken = 0;
+  for (int tries = 0; tries < 100; ++tries, std::this_thread::sleep_for(1ms)) {
+    std::vector<char> frame;
+    frame.reserve(8 << 20);
+    taken += live.try_push(std::move(frame)) ? 1 : 0;
+  }
+  goes = true;
+  EXPECT_THAT(taken, ::testing::AllOf(::testing::Ge(2), ::testing::Le(12)));
+}
+
+TEST(footprints, are_seen_through_containers_structures_and_owners) {
+  const detail::scales weigh{1'000'000};
+  const std::vector<char> kilobytes(10'000);
+  struct message {
+    int number;
+    std::map<int, std::vector<char>> parts;
+  };
+  struct descriptor {  // NOLINT(*-special-member-functions)
+    ~descriptor() { number = -1; }
+    int number;
+  };
+  const auto about = [](std::size_t bytes) {
+    return ::testing::AllOf(::testing::Ge(bytes), ::testing::Lt(bytes + 5000));
+  };
+  EXPECT_THAT(weigh.of(std::vector(100, kilobytes)), about(1'000'000));
+  EXPECT_THAT(weigh.of(message{1, {{1, kilobytes}, {2, kilobytes}}}), about(20'000));
+  EXPECT_THAT(weigh.of(std::tuple(std::optional(kilobytes), std::variant<int, std::vector<char>>(kilobytes))),
+              about(20'000));
+  EXPECT_THAT(weigh.of(std::pair(std::make_unique<std::string>(10'000, ' '),
+                                 std::make_shared<std::string>(10'000, ' '))),
+              about(20'000));
+  EXPECT_THAT(weigh.of(matrix<float>(100, 100)), about(40'000));
+  EXPECT_THAT(weigh.of(std::filesystem::path("a/b/c")), about(0));
+  EXPECT_THAT(weigh.of(std::optional<std::ifstream>(std::in_place)), about(1'000'000));
+  EXPECT_THAT(weigh.of(descriptor{3}), about(1'000'000));
+  EXPECT_THAT(weigh.of(std::unique_ptr<std::FILE, int (*)(std::FILE*)>(std::tmpfile(), std::fclose)),
+              about(1'000'000));
+}
+
+// A key that counts its copies.
+struct counted_key {
+  friend bool operator==(const counted_key& a, const counted_key& b) { return a.number == b.number; }
+  friend auto operator<=>(const counted_key& a, const counted_key& b) { return a.number <=> b.number; }
+
+  std::uint64_t number;
+  std::shared_ptr<int> share;
+};
+
+TEST(a_keyed_farm, forgets_keys_that_hold_nothing) {
+  const auto time_of = [](std::uint64_t i) { return std::chrono::milliseconds(i); };
+  const auto sum_of = [](const auto& closed) { return closed.value; };
+  const auto same = [](std::uint64_t i) { return i; };
+  const auto check = [](const auto& inner) {
+    for (const std::size_t threads : {1U, 3U}) {
+      census keys;
+      std::uint64_t sum = 0;
+      run(farm(inner).by_key([&](std::uint64_t i) { return counted_key{i, keys.share()}; }),
+          index_range{0, 100'000}, [&](std::uint64_t i) { sum += i; }, {threads, 1000});
+      EXPECT_EQ(sum, 99'999ULL * 50'000);
+      EXPECT_LT(keys.most(), 25'000);
+    }
+  };
+  check(same);
+  check(pipe(same, time_window(time_of, 100ms).fold(0UL, std::plus()), sum_of));
+}
+
+TEST(a_keyed_farm, keeps_the_state_of_a_callable_that_only_looks_constant) {
+  struct counter {
+    int operator()(std::uint64_t /*item*/) const { return ++calls; }
+    mutable int calls = 0;
+  };
+  const auto counts =
+      run(farm(counter()).by_key([](std::uint64_t i) { return i % 10'000; }), index_range{0, 20'000});
+  EXPECT_EQ(std::ranges::count(counts, 2), 10'000);
+}
+
+}  // namespace
+}  // namespace yoke
