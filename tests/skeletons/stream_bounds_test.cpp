@@ -131,18 +131,35 @@ TEST(a_stream, holds_few_items_that_own_a_resource) {
 }
 
 TEST(a_live_stream, takes_few_large_items_while_its_sink_waits) {
-  std::atomic<bool> goes = false;
-  auto live = start<std::vector<char>>(
-      farm(std::identity()),
-      [&](const std::vector<char>&) { return eventually([&] { return goes.load(); }); }, {.threads = 2});
-  int taken = 0;
-  for (int tries = 0; tries < 100; ++tries, std::this_thread::sleep_for(1ms)) {
-    std::vector<char> frame;
-    frame.reserve(8 << 20);
-    taken += live.try_push(std::move(frame)) ? 1 : 0;
-  }
-  goes = true;
-  EXPECT_THAT(taken, ::testing::AllOf(::testing::Ge(2), ::testing::Le(12)));
+  const auto taken_of = [](const auto& make) {
+    using item = decltype(make());
+    std::atomic<bool> goes = false;
+    auto live =
+        start<item>(farm(std::identity()),
+                    [&](const item&) { return eventually([&] { return goes.load(); }); }, {.threads = 2});
+    int taken = 0;
+    for (int tries = 0; tries < 100; ++tries, std::this_thread::sleep_for(1ms)) {
+      const item frame = make();
+      taken += live.try_push(frame) ? 1 : 0;
+    }
+    goes = true;
+    return taken;
+  };
+  const auto few = ::testing::AllOf(::testing::Ge(2), ::testing::Le(16));
+  EXPECT_THAT(taken_of([] { return std::string(2 << 20, ' '); }), few);
+  EXPECT_THAT(taken_of([] { return std::make_shared<std::string>(2 << 20, ' '); }), few);
+  EXPECT_THAT(taken_of([] { return std::function<void()>(); }), few);
+}
+
+TEST(a_stream, holds_few_results_of_a_large_type_after_a_filter_has_long_passed_none) {
+  using tile = std::array<std::uint64_t, 8192>;
+  std::atomic<int> held = 0;
+  int most = 0;
+  const auto make = [&](std::uint64_t i) { return ++held, tile{i}; };
+  run(pipe(filter([](std::uint64_t i) { return i >= easy_items; }),
+           farm(make).by_key([](std::uint64_t i) { return i % 8; })),
+      index_range{0, easy_items + 3000}, [&](const tile&) { most = std::max(most, held--); }, {.threads = 2});
+  EXPECT_LT(most, 1000);
 }
 
 TEST(footprints, are_seen_through_containers_structures_and_owners) {
@@ -156,6 +173,17 @@ TEST(footprints, are_seen_through_containers_structures_and_owners) {
     ~descriptor() { number = -1; }
     int number;
   };
+  struct labelled {
+    char label[8];  // NOLINT(*-avoid-c-arrays)
+    std::vector<char> data;
+  };
+  struct derived : message {
+    std::string more;
+  };
+  struct referring {
+    std::string name;
+    const std::vector<char>& table;  // NOLINT(*-avoid-const-or-ref-data-members)
+  };
   const auto about = [](std::size_t bytes) {
     return ::testing::AllOf(::testing::Ge(bytes), ::testing::Lt(bytes + 5000));
   };
@@ -166,6 +194,10 @@ TEST(footprints, are_seen_through_containers_structures_and_owners) {
   EXPECT_THAT(weigh.of(std::pair(std::make_unique<std::string>(10'000, ' '),
                                  std::make_shared<std::string>(10'000, ' '))),
               about(20'000));
+  EXPECT_THAT(weigh.of(labelled{"a", kilobytes}), about(10'000));
+  EXPECT_THAT(weigh.of(derived()), about(detail::scales::opaque_bytes));
+  EXPECT_THAT(weigh.of(referring{"a", kilobytes}), about(0));
+  EXPECT_THAT(weigh.of(std::shared_ptr<int[]>(new int[9])), about(1'000'000));  // NOLINT(*-avoid-c-arrays)
   EXPECT_THAT(weigh.of(matrix<float>(100, 100)), about(40'000));
   EXPECT_THAT(weigh.of(std::filesystem::path("a/b/c")), about(0));
   EXPECT_THAT(weigh.of(std::optional<std::ifstream>(std::in_place)), about(1'000'000));

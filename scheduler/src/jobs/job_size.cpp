@@ -44,6 +44,12 @@ job_size job_size::in_blocks_of(std::uint64_t block, std::uint64_t indices) cons
   return made;
 }
 
+job_size job_size::in_parts_of(double seconds) const noexcept {
+  job_size made = *this;
+  made.shortest_part_ = seconds;
+  return made;
+}
+
 void job_size::set_residence(std::vector<item_residence> all) {
   if (std::ranges::any_of(all, [](const item_residence& each) { return each.holder.has_value(); }))
     residence_ = std::make_shared<const std::vector<item_residence>>(std::move(all));

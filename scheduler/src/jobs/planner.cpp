@@ -115,6 +115,7 @@ situation planner::situation_at(double now) const {
           .first_units = oldest.whole.units_of({oldest.range.first, oldest.range.first + 1}),
           .has_calls = oldest.whole.has_calls(),
           .is_weighed = oldest.whole.is_weighed(),
+          .shortest_part = oldest.whole.shortest_part(),
           .worst_miss = worst_miss_,
           .now = now,
           .spent = clock_.read(now)};

@@ -164,7 +164,8 @@ double part_duration(const outlook& view, const slot_set_load& own, const situat
   const double stake = is_gpu ? std::max(std::sqrt(view.share_of(own)), least_stake) : 1;
   const double usual =
       std::min(usual_part * stake * std::sqrt(launch * (spent + std::max(left, 0.0))), longest_part);
-  const double least = launch * std::max(launches_a_part * stake, 2.0);
+  const double least =
+      std::max(launch * std::max(launches_a_part * stake, 2.0), is_gpu ? 0 : at.shortest_part);
   const double shortest = std::max(least, usual * (is_gpu ? shortest_on_a_gpu : shortest_on_a_core));
 
   // Where parts have proved irregular, one core could be left with a costly stretch while the others idle.

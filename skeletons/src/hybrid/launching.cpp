@@ -29,4 +29,10 @@ double seconds_to_size_by(double seconds, std::size_t threads) {
   return seconds / (longer * static_cast<double>(threads));
 }
 
+// Parts are dealt one at a time, and with shorter ones the cores would queue up for that.
+job_size size_for_launches(std::uint64_t items) {
+  constexpr double seconds_a_thread = 40e-6;
+  return job_size(items).in_parts_of(seconds_a_thread * static_cast<double>(current_context().threads));
+}
+
 }  // namespace yoke::detail

@@ -39,6 +39,10 @@ void admission::allow_for_launches() noexcept {
   largest_batch_ = largest_launch;
 }
 
+void admission::allow_for_results_of(std::size_t bytes) noexcept {
+  largest_result_ = std::max(largest_result_, bytes);
+}
+
 // A stage may make twice the bytes that a batch is sized for, so that ordinary variation cuts none.
 batch_limits admission::limits() const noexcept {
   return {{threads_ * bytes_a_thread_ / most_resources}, 2 * bytes_a_batch, true};
@@ -90,8 +94,9 @@ void admission::leave(entry batch, double seconds, std::size_t bytes) noexcept {
                           : largest_batch_;
   const std::size_t most = std::min(std::max(batch_size_, growth_ * batch.items), largest);
   const double by_time = mean_items_ * seconds_a_batch / mean_seconds_;
-  const double bytes_an_item = std::max(
-      {mean_bytes_ / mean_items_, static_cast<double>(bytes) / static_cast<double>(batch.items), 1.0});
+  const double bytes_an_item =
+      std::max({mean_bytes_ / mean_items_, static_cast<double>(bytes) / static_cast<double>(batch.items),
+                static_cast<double>(largest_result_)});
   const double fitting = std::min(by_time, bytes_a_batch / bytes_an_item);
   is_growing_ = most < largest && fitting > static_cast<double>(most);
   batch_size_ = static_cast<std::size_t>(std::clamp(fitting, 1.0, static_cast<double>(most)));

@@ -37,6 +37,7 @@ class admission {
   void allow_for_gpus() noexcept;
 
   void allow_for_launches() noexcept;
+  void allow_for_results_of(std::size_t bytes) noexcept;
 
   void allow_for_workers(std::size_t count) noexcept { threads_ += count; }
 
@@ -49,6 +50,7 @@ class admission {
   std::size_t growth_;
   std::size_t largest_batch_;
   std::size_t bytes_a_thread_;
+  std::size_t largest_result_ = 1;
   std::size_t batch_size_ = 1;
   bool is_growing_ = true;
   std::size_t batches_ = 0;

@@ -214,6 +214,10 @@ void graph::allow_for_workers(std::size_t count) {
   for (feeder* each : run_->feeders()) each->bound().allow_for_workers(count);
 }
 
+void graph::allow_for_results_of(std::size_t bytes) {
+  run_->feeders().back()->bound().allow_for_results_of(bytes);
+}
+
 void graph::allow_for_launches() { run_->feeders().back()->bound().allow_for_launches(); }
 
 void graph::add_branches(std::size_t count, function_ref<void(graph&)> add_branch) {

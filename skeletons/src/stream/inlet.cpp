@@ -18,6 +18,7 @@ namespace yoke::detail {
 namespace {
 
 constexpr std::size_t least_queue = 64;  // so that a burst fits, even of items that go one to a batch
+constexpr std::size_t burst_bytes = std::size_t{256} << 10;
 constexpr std::size_t least_large_items = 2;
 constexpr std::chrono::microseconds longest_pause(100);  // for items that come 500,000 a second or more
 
@@ -117,8 +118,8 @@ bool inlet_base::is_open() const {
 
 bool inlet_base::has_room() const noexcept {
   if (max_in_flight_ != 0) return in_flight_ < max_in_flight_;
-  return queued_ < std::max(least_queue, 2 * batch_size_) &&
-         (queued_bytes_ < limits_.bytes || queued_ < least_large_items);
+  return (queued_ < least_queue && queued_bytes_ < burst_bytes) || queued_ < least_large_items ||
+         (queued_ < 2 * batch_size_ && queued_bytes_ < limits_.bytes);
 }
 
 inlet_base::lock_type inlet_base::lock_for_adding(bool waits) {

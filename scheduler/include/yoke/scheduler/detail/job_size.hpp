@@ -41,6 +41,11 @@ class job_size {
   [[nodiscard]] job_size in_blocks_of(std::uint64_t block, std::uint64_t indices) const noexcept;
   [[nodiscard]] std::uint64_t indices_in(index_range own) const noexcept;
 
+  /// The same job, of which a core takes at least that long a part if there is one, since more jobs will
+  /// follow.
+  [[nodiscard]] job_size in_parts_of(double seconds) const noexcept;
+  [[nodiscard]] double shortest_part() const noexcept { return shortest_part_; }
+
   /// One for each item, or none if no GPU holds any.
   void set_residence(std::vector<item_residence> all);
   [[nodiscard]] std::span<const item_residence> residence() const noexcept;
@@ -58,6 +63,7 @@ class job_size {
   double each_;
   std::uint64_t block_ = 1;
   std::uint64_t indices_ = items_;
+  double shortest_part_ = 0;
   bool has_calls_ = false;
   std::shared_ptr<const std::vector<double>> sums_;  // of the weights before each item
   std::shared_ptr<const std::vector<item_residence>> residence_;

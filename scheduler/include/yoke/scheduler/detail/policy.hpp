@@ -48,8 +48,9 @@ struct situation {
   std::uint64_t items = 0;
   double units = 0;
   double first_units = 0;  ///< Of the oldest item.
-  bool has_calls = false;  ///< As `job_size` says, like the next.
+  bool has_calls = false;  ///< As `job_size` says, like the next two.
   bool is_weighed = false;
+  double shortest_part = 0;
   double worst_miss = 1;  ///< Of late, the most that a part has taken against its prediction.
   double now = 0;
   double spent = 0;  ///< On a clock that stands still while the job has no work.

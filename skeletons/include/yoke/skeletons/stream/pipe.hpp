@@ -29,8 +29,8 @@ class pipe_skeleton : public skeleton_settings<pipe_skeleton<First, Rest>> {
     if constexpr (requires { first_.template add_fused<In>(stages, outer, rest_); }) {
       if (first_.template add_fused<In>(stages, this->within(outer), rest_)) return;
     }
-    first_.template add_to<In>(stages, this->within(outer));
-    rest_.template add_to<result_of<First, In>>(stages, this->within(outer));
+    detail::add_stages<In>(first_, stages, this->within(outer));
+    detail::add_stages<result_of<First, In>>(rest_, stages, this->within(outer));
   }
 
   template <class In>

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include <yoke/scheduler/detail/run_scope.hpp>
+#include <yoke/skeletons/stream/detail/graph.hpp>
 #include <yoke/skeletons/stream/detail/stage_policy.hpp>
 
 namespace yoke {
@@ -83,6 +84,13 @@ using worker_of = decltype(std::declval<const Skeleton&>().template worker<In>(s
 
 template <class Skeleton, class In>
 using result_of = typename worker_of<Skeleton, In>::result;
+
+/// `add_to`, with batches that suit the results. One that expands makes new batches for those.
+template <class In, class Skeleton>
+void add_stages(const Skeleton& work, graph& stages, const stage_policy& outer) {
+  work.template add_to<In>(stages, outer);
+  stages.allow_for_results_of(sizeof(result_of<Skeleton, In>));
+}
 
 }  // namespace detail
 

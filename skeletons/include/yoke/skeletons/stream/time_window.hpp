@@ -109,7 +109,10 @@ class windows_by_time : public skeleton_settings<windows_by_time<Settings>> {
 
   template <class In>
   void add_to(detail::graph& stages, const detail::stage_policy& outer) const {
-    if constexpr (std::same_as<typename detail::tags<In>::key, detail::no_key>) {
+    // Vectors that overlap may be far larger than their items, so they are made only as there is room.
+    constexpr bool copies = Settings::kind == detail::window_kind::sliding &&
+                            std::same_as<decltype(Settings::fold), detail::no_fold>;
+    if constexpr (copies || std::same_as<typename detail::tags<In>::key, detail::no_key>) {
       detail::add_serial_expanding<In>(stages, this->within(outer).label(detail::name_of(Settings::kind)),
                                        worker<In>(outer));
     } else {

@@ -52,6 +52,8 @@ class launch_prospects : immovable {
 /// it can do only in a large launch, and the scheduler cuts up a large batch for the cores anyway.
 [[nodiscard]] double seconds_to_size_by(double seconds, std::size_t threads);
 
+[[nodiscard]] job_size size_for_launches(std::uint64_t items);
+
 template <class In, class Sides>
 class launching_farm_worker : public prompt_worker<typename running_sides<In, Sides>::result> {
   using each = typename running_sides<In, Sides>::result;
@@ -117,16 +119,19 @@ class launching_farm_worker : public prompt_worker<typename running_sides<In, Si
     graph::asynchronous steps{
         [own = *this](parcel& batch, graph::completion done) { own.submit(batch, std::move(done)); },
         [all = shared_.get()] { return all->workers ? all->workers->seconds_backed_up() : 0; }};
-    if constexpr (launchable<decltype(Sides::cpu), In>) {
-      if (shared_->prospects.leaves_single_items_to_the_cores())
-        steps.shortcut = [own = *this](parcel& batch) { return own.try_on_this_core(batch); };
-    }
+    steps.shortcut = [own = *this](parcel& batch) {
+      if constexpr (launchable<decltype(Sides::cpu), In>) {
+        if (own.shared_->prospects.leaves_batches_to_the_cores()) return own.do_on_this_core(batch), true;
+      }
+      const auto made = std::make_shared<job>(batch);  // here, so that several threads touch new memory
+      batch.items = payload::of(job_slice<job>{made, {0, made->results.size()}});
+      return false;
+    };
     return steps;
   }
 
  private:
-  bool try_on_this_core(parcel& batch) const {
-    if (!shared_->prospects.leaves_batches_to_the_cores()) return false;
+  void do_on_this_core(parcel& batch) const {
     const double began = seconds_now();
     const std::span<const In> items(batch.begin_of<In>(), batch.size_of<In>());
     auto results = detail::results_for<each>(items.size());
@@ -141,23 +146,18 @@ class launching_farm_worker : public prompt_worker<typename running_sides<In, Si
       }
     } catch (...) {
       auto one_by_one = here_;  // which finds the item that threw
-      detail::transform_batch<In>(one_by_one, batch, batch.limits);
-      return true;
+      return detail::transform_batch<In>(one_by_one, batch, batch.limits);
     }
     while (results.size() > done) results.pop_back();
     if (done < items.size()) detail::leave_items<In>(batch, done);
     batch.note_bytes(results.size() * sizeof(each));
     batch.items = payload::of(detail::as_results<each>(std::move(results)));
     shared_->prospects.count(seconds_now() - began);
-    return true;
   }
 
   void submit(parcel& batch, graph::completion done) const {
     scheduler& workers = shared_->start();
-    job_slice<job>& slice = detail::open_slice<job>(batch, [&] {
-      const auto made = std::make_shared<job>(batch);
-      return job_slice<job>{made, {0, made->results.size()}};
-    });
+    auto& slice = batch.items.as<job_slice<job>>();
     const bool has_gpu = workers.has_gpu();
     if (!has_gpu) shared_->prospects.look_again();
     const auto body = [this, &slice, limits = has_gpu ? batch_limits() : batch.limits](
@@ -166,8 +166,8 @@ class launching_farm_worker : public prompt_worker<typename running_sides<In, Si
                     std::exception_ptr loss, double seconds) {
       done(std::move(loss), has_gpu ? detail::seconds_to_size_by(seconds, threads) : seconds);
     };
-    detail::submit_slice(workers, slice, slice.indices.size(), body, std::move(tell),
-                         [&batch] { close(batch); });
+    detail::submit_slice(workers, slice, detail::size_for_launches(slice.indices.size()), body,
+                         std::move(tell), [&batch] { close(batch); });
   }
 
   static void close(parcel& batch) {

@@ -76,7 +76,7 @@ void drive_graph(run_scope& scope, const Work& work, Sink& sink, source& items) 
   };
   const input_kind kind = Work::traits.has_end ? input_kind::stream_with_end : input_kind::stream;
   detail::run_graph(scope, items, kind, [&](graph& stages) {
-    work.template add_to<Item>(stages, stage_policy());
+    detail::add_stages<Item>(work, stages, stage_policy());
     stages.add_sink(deliver);
   });
 }

@@ -74,24 +74,37 @@ struct scales {
     } else if constexpr (requires { item.valueless_by_exception(), std::variant_size<T>::value; }) {
       return item.valueless_by_exception() ? 0
                                            : std::visit([&](auto& held) { return of<Depth>(held); }, item);
-    } else if constexpr (requires { item.use_count(), item.get(); }) {
+    } else if constexpr (requires {
+                           typename T::element_type;
+                           item.use_count(), item.get();
+                         }) {
       return item.use_count() == 1 ? behind<Depth>(item) : 0;  // other owners keep it anyway
-    } else if constexpr (requires { typename T::deleter_type; }) {
+    } else if constexpr (requires {
+                           typename T::deleter_type;
+                           typename T::element_type;
+                           item.get();
+                           !item;
+                         }) {
       if constexpr (std::same_as<typename T::deleter_type, std::default_delete<typename T::element_type>>)
         return item ? behind<Depth>(item) : 0;
       return item ? resource_bytes : 0;
-    } else if constexpr (plain_structure<T> ? is_just_its_members<T> : shows_members<T>) {
+    } else if constexpr (is_just_its_members<T> || (shows_members<T> && !plain_structure<T>)) {
       std::size_t all = 0;
-      detail::any_member(item, [&](const auto& each) { return all += of<Depth>(each) - sizeof each, false; });
+      detail::any_member(item, [&](const auto& each) {
+        // What a reference names is not the item's.
+        if (detail::lies_in(std::addressof(each), std::addressof(item), 1))
+          all += of<Depth>(each) - sizeof each;
+        return false;
+      });
       return all;
     } else {
-      return std::copy_constructible<T> && !std::is_aggregate_v<T> ? opaque_bytes : resource_bytes;
+      return std::copy_constructible<T> && !plain_structure<T> ? opaque_bytes : resource_bytes;
     }
   }
 
   template <int Depth, class Pointer>
   [[nodiscard]] std::size_t behind([[maybe_unused]] const Pointer& owner) const {
-    if constexpr (inspectable<typename Pointer::element_type>) {
+    if constexpr (inspectable<typename Pointer::element_type> && !requires { owner[0]; }) {
       if (owner) return of<Depth>(*owner.get());
     }
     return resource_bytes;

@@ -69,6 +69,9 @@ class graph : immovable {
   /// Lets the stages before have enough in flight for that many more workers than the run has threads.
   void allow_for_workers(std::size_t count);
 
+  /// Keeps batches small enough for results of that size, which a filter may leave few of for a long time.
+  void allow_for_results_of(std::size_t bytes);
+
   /// Lets the stages before make batches that are large enough for a launch.
   void allow_for_launches();
 

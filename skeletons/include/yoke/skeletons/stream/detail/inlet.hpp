@@ -115,19 +115,15 @@ class inlet final : public inlet_base {
   ~inlet() override { abandon(); }
 
   /// Leaves the item as it was if it returns false.
-  bool add(Item&& item, bool waits) {
-    const std::size_t bytes = weigh().of(item);
-    lock_type lock = lock_for_adding(waits);
-    if (!lock) return false;
-    incoming_.push_back(std::move(item));
-    added(lock, bytes);
-    return true;
-  }
+  bool add(Item&& item, bool waits) { return add(item, weigh().of(item), waits); }
 
-  /// A copy may take long, so it is made without the lock, once there is room.
+  /// A copy may take long, so it is made without the lock, once there is room. The original is weighed, since
+  /// a copy shares what a `std::shared_ptr` holds.
   bool add(const Item& item, bool waits) {
-    return (std::is_trivially_copyable_v<Item> || lock_for_adding(waits).owns_lock()) &&
-           add(Item(item), waits);
+    if (!std::is_trivially_copyable_v<Item> && !lock_for_adding(waits).owns_lock()) return false;
+    const std::size_t bytes = weigh().of(item);
+    Item copy(item);
+    return add(copy, bytes, waits);
   }
 
   std::size_t take(parcel& into, std::size_t most) override {
@@ -154,6 +150,14 @@ class inlet final : public inlet_base {
   }
 
  private:
+  bool add(Item& given, std::size_t bytes, bool waits) {
+    lock_type lock = lock_for_adding(waits);
+    if (!lock) return false;
+    incoming_.push_back(std::move(given));
+    added(lock, bytes);
+    return true;
+  }
+
   void discard_outgoing() {
     outgoing_.clear();
     taken_ = 0;

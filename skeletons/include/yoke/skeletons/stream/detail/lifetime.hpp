@@ -93,12 +93,6 @@ consteval bool check_outlives() {
 [[noreturn]] void refuse_view_of_item();
 
 template <class T>
-bool lies_in(const volatile void* address, const T* first, std::size_t count) noexcept {
-  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(first) <
-         count * sizeof(T);
-}
-
-template <class T>
 concept owning_range = std::ranges::forward_range<const T> && !std::ranges::view<T> &&
                        std::is_lvalue_reference_v<std::ranges::range_reference_t<const T>>;
 

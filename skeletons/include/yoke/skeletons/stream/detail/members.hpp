@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <tuple>
 #include <type_traits>
 
@@ -39,13 +40,58 @@ consteval std::size_t count_members() {
   }
 }
 
+/// Initialises only what structured bindings refuse.
+template <class Whole>
+struct obstacle_probe {
+  template <class T>
+    requires(std::is_union_v<T> || (std::is_base_of_v<T, Whole> && !std::is_same_v<T, Whole>))
+  operator T() const {  // NOLINT(google-explicit-constructor)
+    __builtin_unreachable();
+  }
+};
+
+#define YOKE_DETAIL_AFTER(count, ...)                                                               \
+  if (requires { T{__VA_ARGS__, obstacle_probe<T>()}; } || !requires { T{__VA_ARGS__}; }) return 0; \
+  if (!requires { T{__VA_ARGS__, {}}; })                                                            \
+  return requires { T{__VA_ARGS__, own_member_probe<T>()}; } ? 0 : count
+
+/// The same for a structure with a C array in it, whose members must then all have default values.
+template <class T>
+consteval std::size_t count_members_by_braces() {
+  if (requires { T{obstacle_probe<T>()}; }) return 0;
+  YOKE_DETAIL_AFTER(1, {});
+  YOKE_DETAIL_AFTER(2, {}, {});
+  YOKE_DETAIL_AFTER(3, {}, {}, {});
+  YOKE_DETAIL_AFTER(4, {}, {}, {}, {});
+  YOKE_DETAIL_AFTER(5, {}, {}, {}, {}, {});
+  YOKE_DETAIL_AFTER(6, {}, {}, {}, {}, {}, {});
+  YOKE_DETAIL_AFTER(7, {}, {}, {}, {}, {}, {}, {});
+  YOKE_DETAIL_AFTER(8, {}, {}, {}, {}, {}, {}, {}, {});
+  YOKE_DETAIL_AFTER(9, {}, {}, {}, {}, {}, {}, {}, {}, {});
+  YOKE_DETAIL_AFTER(10, {}, {}, {}, {}, {}, {}, {}, {}, {}, {});
+  YOKE_DETAIL_AFTER(11, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {});
+  YOKE_DETAIL_AFTER(12, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {});
+  return 0;
+}
+
+#undef YOKE_DETAIL_AFTER
+
+template <class T>
+consteval std::size_t member_count() {
+  if constexpr (constexpr std::size_t count = detail::count_members<T, own_member_probe<T>>(); count != 0) {
+    return count;
+  } else {
+    return detail::count_members_by_braces<T>();
+  }
+}
+
 #pragma GCC diagnostic pop
 
-/// An aggregate with no base, C array or union in it, and not too many members.
+/// An aggregate with no base or union in it, and not too many members.
 template <class T>
 concept plain_structure =
     std::is_class_v<T> && requires { sizeof(T); } && std::is_aggregate_v<T> && !std::is_empty_v<T> &&
-    !requires { sizeof(std::tuple_size<T>); } && detail::count_members<T, own_member_probe<T>>() != 0;
+    !requires { sizeof(std::tuple_size<T>); } && detail::member_count<T>() != 0;
 
 #define YOKE_DETAIL_MEMBERS(count, ...) \
   if constexpr (members == (count)) {   \
@@ -56,7 +102,7 @@ concept plain_structure =
 /// Returns `use(members...)`.
 template <plain_structure T, class Use>
 auto with_members(const T& whole, const Use& use) {
-  constexpr std::size_t members = detail::count_members<T, own_member_probe<T>>();
+  constexpr std::size_t members = detail::member_count<T>();
   YOKE_DETAIL_MEMBERS(1, a)
   YOKE_DETAIL_MEMBERS(2, a, b)
   YOKE_DETAIL_MEMBERS(3, a, b, c)
@@ -122,6 +168,12 @@ concept holds_one_at_most = requires(const T& whole) { whole.has_value(), sizeof
 
 template <class T>
 concept shows_members = plain_structure<T> || like_a_pair<T> || like_a_tuple<T> || holds_one_at_most<T>;
+
+template <class T>
+bool lies_in(const volatile void* address, const T* first, std::size_t count) noexcept {
+  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(first) <
+         count * sizeof(T);
+}
 
 /// Whether `test` holds for one of the members that it shows.
 template <class T>
