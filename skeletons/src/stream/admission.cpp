@@ -61,7 +61,8 @@ std::size_t admission::max_batches() const noexcept {
 bool admission::holds_enough_bytes() const noexcept {
   if (batches_ < least_batches_a_thread * threads_) return false;
   const double expected = mean_items_ > 0 ? static_cast<double>(items_) * mean_bytes_ / mean_items_ : 0;
-  return std::max(bytes_, static_cast<std::size_t>(expected)) >= threads_ * bytes_a_thread_;
+  return std::max({bytes_, static_cast<std::size_t>(expected), items_ * largest_result_}) >=
+         threads_ * bytes_a_thread_;
 }
 
 std::size_t admission::room() const noexcept {

@@ -33,6 +33,7 @@ void feeder::admit() {
     own_batch& next = *idle_batches_.back();
     idle_batches_.pop_back();
     next.cargo = {.limits = run_->limits_of(admission_)};
+    next.cargo.limits.cut_batches = &cut_batches_;
     next.turns.assign({{next_number_, next_number_ + 1}});
     next.order.assign({next_number_});
     next.is_lost = next.is_cut = false;

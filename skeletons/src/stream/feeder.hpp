@@ -31,7 +31,6 @@ class feeder : public batch_owner {
 
   /// Nothing is admitted until that batch has retired, since the earlier items have proved a bad guide.
   void note_cut() override { ++cut_batches_; }
-  [[nodiscard]] bool has_many_cuts() const noexcept override { return cut_batches_ > 2; }
 
   [[nodiscard]] bool has_in_flight(function_ref<bool(const batch&)> is_wanted) override;
   [[nodiscard]] bool is_empty();

@@ -57,7 +57,6 @@ void flow::enqueue(std::function<void()> task) {
 }
 
 void flow::attempt(batch& subject, stage_meter* meter, const context& place, function_ref<void()> work) {
-  subject.cargo.limits.is_hurried = subject.home->has_many_cuts();
   if (!skips(subject)) settle(subject, perform(subject.seconds, meter, place, work));
 }
 

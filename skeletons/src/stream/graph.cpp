@@ -194,7 +194,6 @@ void graph::add_asynchronous(const stage_label& label, asynchronous steps) {
       pass_on(run->cut_if_unfinished(next, own.out_of_line), exit);
     };
     exit.reserve_wait();
-    next->cargo.limits.is_hurried = next->home->has_many_cuts();
     // Once begun, `next` belongs to other threads.
     const std::uint64_t next_turn = next->turns.back().next;
     double untimed = 0;

@@ -62,9 +62,6 @@ class batch_owner : immovable {
   /// One has been cut, and stays where it is until its pieces have retired.
   virtual void note_cut() {}
 
-  /// Whether so many are cut that its others had better not hold up their pieces.
-  [[nodiscard]] virtual bool has_many_cuts() const noexcept { return false; }
-
   [[nodiscard]] virtual bool has_in_flight(function_ref<bool(const batch&)> is_wanted) = 0;
 };
 

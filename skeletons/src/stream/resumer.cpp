@@ -38,6 +38,7 @@ batch& resumer::cut(batch& whole, const entrance& again) {
   whole.is_cut = true;
   whole.home->note_cut();
   parcel& cargo = whole.cargo;
+  cargo.limits.cut_batches = nullptr;
   const std::scoped_lock lock(mutex_);
   const auto own = cuts_.insert(cuts_.end(), {&whole, &again, admission(run_->pool_size(), 0)});
   own->left = std::move(cargo.left);

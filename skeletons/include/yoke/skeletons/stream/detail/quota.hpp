@@ -46,7 +46,15 @@ struct batch_limits {
   scales weigh;
   std::size_t bytes = SIZE_MAX;
   bool is_timed = false;
-  bool is_hurried = false;  ///< The time is up at once, since the batches around it have been cut.
+
+  /// How many batches from the same source are cut. If several are, the time is up at once, so that the
+  /// others do not hold up their pieces.
+  const std::atomic<std::size_t>* cut_batches = nullptr;
+
+  [[nodiscard]] std::uint64_t last_tick_for(std::size_t items) const {
+    if (!is_timed || items <= 1) return UINT64_MAX;
+    return cut_batches != nullptr && *cut_batches > 2 ? 1 : tick_soon();
+  }
 };
 
 /// One thread's, from now on.
@@ -54,10 +62,7 @@ class quota {
  public:
   /// A single item needs none.
   quota(const batch_limits& limits, std::size_t items)
-      : limits_(limits),
-        last_tick_(!limits.is_timed || items <= 1 ? UINT64_MAX
-                   : limits.is_hurried            ? 1
-                                                  : tick_soon()) {}
+      : limits_(limits), last_tick_(limits.last_tick_for(items)) {}
 
   /// For one of several threads, which all have until the same tick. The first sets it, from 0.
   quota(const batch_limits& limits, std::size_t items, std::uint64_t& last_tick) : quota(limits, items) {
