@@ -21,7 +21,7 @@ int weighed_sum(const pixels& all, int at, const std::array<int, 9>& weights) {
   for (int i = 0; i < 9; ++i) {
     const int row = std::clamp(at / columns + i / 3 - 1, 0, rows - 1);
     const int column = std::clamp(at % columns + i % 3 - 1, 0, columns - 1);
-    sum += weights.at(static_cast<std::size_t>(i)) * all[static_cast<std::size_t>(row * columns + column)];
+    sum += weights.at(static_cast<std::size_t>(i)) * all.begin()[std::ptrdiff_t{row} * columns + column];
   }
   return sum;
 }

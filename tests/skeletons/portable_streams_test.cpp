@@ -9,7 +9,6 @@ namespace {
 
 using support::activity_of;
 using support::count_to;
-using support::throws_with;
 using ::testing::Each;
 using ::testing::ElementsAre;
 

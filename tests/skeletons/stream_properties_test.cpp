@@ -29,7 +29,7 @@ struct counted {
     return large_one_in != 0 && own.value % large_one_in == 1 ? 5 << 20 : 0;
   }
   friend auto operator<=>(const counted& a, const counted& b) { return a.own <=> b.own; }
-  friend bool operator==(const counted& a, const counted& b) { return a.own == b.own; }
+  [[maybe_unused]] friend bool operator==(const counted& a, const counted& b) { return a.own == b.own; }
 
   datum own;
   std::shared_ptr<int> share = item_count;
@@ -58,7 +58,7 @@ counted digest_counted(const all_counted& all) { return digest({all.begin(), all
 // Gives each item when the next has come, or the input has ended.
 struct delay {
   all_counted operator()(const counted& item) { return std::exchange(held, {item}); }
-  all_counted at_end() { return held; }
+  all_counted at_end() { return std::move(held); }
 
   all_counted held;
 };
@@ -181,7 +181,9 @@ specimen<true, true> any_timed(bench_setting& shared, int depth) {
   auto stamp_time = [now = 0U](datum item) mutable { return datum{(now += 2) + item.value % 9, item.fuel}; };
   const auto shift = [sum = 0U](datum item) mutable { return datum{item.value + ++sum % 3, item.fuel}; };
   const auto after = any_nesting<true, false>(shared, depth);
-  const long size = any_from(1, 12), step = any_from(0L, size), lateness = any_from(0, 8);
+  const long size = any_from(1, 12);
+  const long step = any_from(0L, size);
+  const long lateness = any_from(0, 8);
   const auto with = [&](const auto& windows) -> specimen<true, true> {
     const auto inner = pipe([own = shift](datum item) mutable -> counted { return own(item); },
                             windows.lateness(milliseconds(lateness)).on_late([](const counted&) {}),

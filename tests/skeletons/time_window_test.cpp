@@ -35,7 +35,7 @@ std::vector<event> any_events(int keys) {
   std::vector<event> all(any_from<std::size_t>(0, 400));
   long now = any_from(-200, 50);
   int number = 0;
-  const long disorder = any_from(0, 1) * any_from(0, 30);
+  const long disorder = any_from(0L, 1L) * any_from(0L, 30);
   for (event& each : all) {
     now += any_from(0, 30) == 0 ? any_from(0, 100) : any_from(0, 2);
     each = {any_from(0, keys - 1), now - any_from(0L, disorder), number++};
@@ -94,7 +94,7 @@ struct window_trial {
   int keys = any_from(1, 6);
   long size = any_from(1, 24);
   long step = any_from(0, 3) == 0 ? 0 : any_from(0, 2) == 0 ? size : any_from(1L, size);
-  long lateness = any_from(0, 1) * any_from(0, 40);
+  long lateness = any_from(0L, 1L) * any_from(0L, 40);
   std::vector<event> events = any_events(keys);
   std::vector<row> expected;
   numbers expected_late;
@@ -104,7 +104,10 @@ TEST(windows_by_time, are_what_brute_force_gives_on_any_number_of_threads) {
   support::expect_property(500, [] {
     window_trial one;
     const milliseconds size(one.size);
-    if (one.step == 0) return one.check_both_forms(session_window(time_of, size));
+    if (one.step == 0) {
+      one.check_both_forms(session_window(time_of, size));
+      return;
+    }
     if (one.step == one.size) one.check_both_forms(time_window(time_of, size));
     const auto sliding = time_window(time_of, size, milliseconds(one.step));
     one.check_both_forms(sliding);

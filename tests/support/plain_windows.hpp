@@ -21,6 +21,7 @@ class windows {
 
     [[nodiscard]] std::vector<Item> items() const {
       std::vector<Item> all;
+      all.reserve(arrivals.size());
       for (const auto& each : arrivals) all.push_back(each.second);
       return all;
     }

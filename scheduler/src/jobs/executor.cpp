@@ -95,7 +95,10 @@ void executor::enqueue(job work) {
 
 void executor::share(const piece& whole, double now) {
   const std::span<const item_residence> residence = whole.whole.residence();
-  if (residence.empty()) return planner_.share(whole, now);
+  if (residence.empty()) {
+    planner_.share(whole, now);
+    return;
+  }
   for (const std::uint64_t index : whole.range) {
     const piece item{whole.job, whole.whole, {index, index + 1}};
     const auto& [holder, bytes] = residence[index];
@@ -104,7 +107,8 @@ void executor::share(const piece& whole, double now) {
       planner_.share(item, now);
     } else {
       planner_.share_from(item, static_cast<std::size_t>(home - slot_sets_.begin()),
-                          seconds_to_copy(*holder, direction::download, static_cast<double>(bytes)), now);
+                          seconds_to_copy(home->where(), direction::download, static_cast<double>(bytes)),
+                          now);
     }
   }
 }

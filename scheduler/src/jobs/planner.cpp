@@ -74,8 +74,11 @@ void planner::share_from(piece item, std::size_t holder, double seconds_to_fetch
     return seconds;
   };
   for (std::size_t other = 0; other < loads_.size(); ++other) {
-    if (other != holder && !is_retired(other) && finishes_in(other) + seconds_to_fetch < finishes_in(holder))
-      return share(std::move(item), now);
+    if (other != holder && !is_retired(other) &&
+        finishes_in(other) + seconds_to_fetch < finishes_in(holder)) {
+      share(std::move(item), now);
+      return;
+    }
   }
   pin(std::move(item), holder, now);
 }

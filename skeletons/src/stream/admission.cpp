@@ -7,9 +7,7 @@ namespace yoke::detail {
 namespace {
 
 constexpr double seconds_a_batch = 600e-6;
-constexpr std::size_t usual_growth = 4;
 constexpr std::size_t growth_for_launches = 16;
-constexpr std::size_t usual_largest_batch = 32768;
 constexpr std::size_t largest_launch = 262144;
 constexpr double weight_of_a_batch = 1.0 / 16;
 constexpr double fading_of_the_longest = 0.995;
@@ -17,21 +15,16 @@ constexpr std::size_t usual_batches_a_thread = 4;
 constexpr std::size_t most_batches_a_thread = 32;
 constexpr std::size_t least_batches_a_thread = 2;  // however large or young they are
 constexpr std::size_t bytes_a_batch = std::size_t{2} << 20;
-constexpr std::size_t usual_bytes_a_thread = std::size_t{16} << 20;
 constexpr std::size_t most_resources = 256;  // well within the usual 1,024 open files
 
 }  // namespace
 
 admission::admission(std::size_t threads, std::size_t max_in_flight)
-    : threads_(threads),
-      max_in_flight_(max_in_flight),
-      growth_(usual_growth),
-      largest_batch_(usual_largest_batch),
-      bytes_a_thread_(usual_bytes_a_thread) {}
+    : threads_(threads), max_in_flight_(max_in_flight) {}
 
 void admission::allow_for_gpus() noexcept {
   batches_a_spread_ = 8;
-  bytes_a_thread_ = 4 * usual_bytes_a_thread;
+  bytes_a_thread_ = std::size_t{64} << 20;
 }
 
 void admission::allow_for_launches() noexcept {

@@ -47,9 +47,9 @@ class admission {
 
   std::size_t threads_;
   std::size_t max_in_flight_;
-  std::size_t growth_;
-  std::size_t largest_batch_;
-  std::size_t bytes_a_thread_;
+  std::size_t growth_ = 4;
+  std::size_t largest_batch_ = 32768;
+  std::size_t bytes_a_thread_ = std::size_t{16} << 20;
   std::size_t largest_result_ = 1;
   std::size_t batch_size_ = 1;
   bool is_growing_ = true;

@@ -169,7 +169,10 @@ void graph::add_waiting(const stage_label& label, stage body, const scheduler& w
   own.meter->is_hybrid = true;
   const auto begin = [&own, &workers](batch* next, gateway& exit) {
     exit.reserve_wait();
-    if (workers.has_gpu()) return own.thread.post([&own, next, &exit] { own.work_aside(next, exit); });
+    if (workers.has_gpu()) {
+      own.thread.post([&own, next, &exit] { own.work_aside(next, exit); });
+      return;
+    }
     batch* const done = own.work_on(next, own.run->place());
     own.entrance.pass(done->turns.back().next);
     pass_on(done, exit);

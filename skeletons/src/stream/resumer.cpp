@@ -117,9 +117,12 @@ void resumer::retire(batch& done) {
     }
   }
   for (batch* each : ready) again(each);
-  if (finished.empty()) return run_->stop_if_drained();
-  finished.clear();
-  whole.home->retire(whole);
+  if (finished.empty()) {
+    run_->stop_if_drained();
+  } else {
+    finished.clear();
+    whole.home->retire(whole);
+  }
 }
 
 bool resumer::has_in_flight(function_ref<bool(const batch&)> is_wanted) {

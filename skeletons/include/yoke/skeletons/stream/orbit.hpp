@@ -50,7 +50,7 @@ class orbit_search {
     if (known_.try_emplace(found).second) members_.push_back(std::move(found));
   }
 
-  std::vector<std::vector<In>> follow(index_range stretch) const {
+  [[nodiscard]] std::vector<std::vector<In>> follow(index_range stretch) const {
     std::vector<std::vector<In>> found(stretch.size());
     const context& run = current_context();
     earliest_failure failed;

@@ -35,7 +35,8 @@ struct choosing_step {
     static_assert(std::is_integral_v<decltype(chosen)> || std::is_enum_v<decltype(chosen)>,
                   "yoke: a route's `choose` returns an integer, a bool or an enumerator");
     const auto number = static_cast<std::int64_t>(chosen);
-    if (static_cast<std::uint64_t>(number) >= Count) refuse_route(position(), std::to_string(number), Count);
+    if (static_cast<std::uint64_t>(number) >= Count)
+      detail::refuse_route(position(), std::to_string(number), Count);
     return {static_cast<std::size_t>(number), std::move(item)};
   }
 
@@ -121,7 +122,8 @@ class route_skeleton : public branching_skeleton<route_skeleton<Choose, Branches
   }();
   static constexpr bool takes_tags = true;
 
-  route_skeleton(Choose choose, Branches... all) : base(std::move(all)...), step_{std::move(choose)} {}
+  explicit route_skeleton(Choose choose, Branches... all)
+      : base(std::move(all)...), step_{std::move(choose)} {}
 
   template <class In>
   [[nodiscard]] auto worker(const stage_policy& outer) const {

@@ -149,9 +149,10 @@ template <window_kind Kind, class TimeOf, class Length>
 auto make_windows(TimeOf time_of, Length size, Length step) {
   const auto count = [](Length each) { return static_cast<double>(each.count()); };
   constexpr double least = std::numeric_limits<double>::min();
-  check_length(detail::name_of(Kind), Kind == window_kind::session ? "gap" : "size", count(size), least);
-  check_length(detail::name_of(Kind), "step", count(step), least);
-  check_step(count(size), count(step));
+  detail::check_length(detail::name_of(Kind), Kind == window_kind::session ? "gap" : "size", count(size),
+                       least);
+  detail::check_length(detail::name_of(Kind), "step", count(step), least);
+  detail::check_step(count(size), count(step));
   using settings = window_settings<Kind, TimeOf, Length, no_fold, no_late_handler>;
   return windows_by_time<settings>(settings{std::move(time_of), size, step});
 }

@@ -137,7 +137,7 @@ class hybrid_farm_worker : public prompt_worker<hybrid_farm_result<In, Sides>> {
         }
         In&& item = std::move(items[static_cast<std::ptrdiff_t>(i)]);  // a copy of a `bool`
         detail::move_into(all.results[i], scheduler_->apply(where, item, all.input.origin_of(i).position));
-        if (all.results[i]) spent.count(*all.results[i]);
+        if (const std::optional<each>& made = all.results[i]) spent.count(*made);
         all.states[i] = item_state::done;
       }
       ++where.progress.done;

@@ -66,7 +66,7 @@ class launching_farm_worker : public prompt_worker<typename running_sides<In, Si
         : batch_job(batch), results(detail::results_for<each>(input.size_of<In>())), states(results.size()) {}
 
     [[nodiscard]] std::span<const In> items(index_range own) const {
-      return {input.begin_of<In>() + own.first, own.size()};
+      return {std::to_address(input.begin_of<In>()) + own.first, own.size()};
     }
     [[nodiscard]] std::span<item_state> states_of(index_range own) {
       return std::span(states).subspan(own.first, own.size());
@@ -78,8 +78,8 @@ class launching_farm_worker : public prompt_worker<typename running_sides<In, Si
 
   // What the copies of a worker share.
   struct shared_state {
-    shared_state(Sides given, const sharing& shared_by, stage_policy policy)
-        : both(std::move(given)), rules(shared_by), watch(std::move(policy)), prospects(rules) {
+    shared_state(Sides given, sharing shared_by, stage_policy policy)
+        : both(std::move(given)), rules(std::move(shared_by)), watch(std::move(policy)), prospects(rules) {
       rules.is_retryable = true;
       if (!prospects.leaves_batches_to_the_cores() || !launchable<decltype(Sides::cpu), In>) start();
     }

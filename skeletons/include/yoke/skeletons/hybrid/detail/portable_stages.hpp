@@ -129,7 +129,7 @@ template <class Items, class S>
 void add_kernel_for(const S& stages, std::vector<kernel>& needed) {
   using element = array_element<typename stages_over<S, Items>::result>;
   const auto source = stages_over<S, Items>::map(stages, detail::as_operand(Items()));
-  typed_map<element, typename decltype(source)::node_type> pass(source);
+  const typed_map<element, typename decltype(source)::node_type> pass(source);
   detail::add_line_kernel(pass.steps, pass.erased(), needed);
 }
 

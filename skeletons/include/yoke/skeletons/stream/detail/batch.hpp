@@ -6,6 +6,7 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -60,7 +61,9 @@ struct parcel {
   template <class T>
   [[nodiscard]] std::vector<T>& items_as() {
     if constexpr (lendable<T>) {
-      if (items.empty()) items = payload::of(std::vector<T>(begin_of<T>(), begin_of<T>() + lent_count));
+      if (items.empty())
+        items = payload::of(
+            std::vector<T>(begin_of<T>(), begin_of<T>() + static_cast<std::ptrdiff_t>(lent_count)));
     }
     return items.as<std::vector<T>>();
   }
@@ -70,7 +73,8 @@ struct parcel {
   [[nodiscard]] auto begin_of() const noexcept {
     if constexpr (lendable<T>) {
       // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): moving such an item only reads it
-      return items.empty() ? static_cast<T*>(const_cast<void*>(lent)) : items.as<std::vector<T>>().data();
+      const std::span<T> borrowed(static_cast<T*>(const_cast<void*>(lent)), lent_count);
+      return (items.empty() ? borrowed : std::span<T>(items.as<std::vector<T>>())).begin();
     } else {
       return items.as<std::vector<T>>().begin();
     }

@@ -28,6 +28,12 @@ template <class T>
 concept is_array_of_yoke = requires(const T& item) { item.as_view().data, item.size(); };
 
 template <class T>
+concept smart_pointer = requires(const T& owner) {
+  typename T::element_type;
+  owner.get(), !owner;
+} && (requires(const T& owner) { owner.use_count(); } || requires { typename T::deleter_type; });
+
+template <class T>
 concept inspectable = requires { sizeof(T); } && !std::same_as<std::remove_cv_t<T>, std::FILE>;
 
 template <class... Members>
@@ -71,43 +77,51 @@ struct scales {
     } else if constexpr (std::ranges::forward_range<const T> && !std::ranges::view<T> &&
                          std::ranges::sized_range<const T>) {
       return of_elements<Depth>(item);
-    } else if constexpr (requires { item.valueless_by_exception(), std::variant_size<T>::value; }) {
+    } else if constexpr (requires { item.valueless_by_exception(), sizeof(std::variant_size<T>); }) {
       return item.valueless_by_exception() ? 0
                                            : std::visit([&](auto& held) { return of<Depth>(held); }, item);
-    } else if constexpr (requires {
-                           typename T::element_type;
-                           item.use_count(), item.get();
-                         }) {
-      return item.use_count() == 1 ? behind<Depth>(item) : 0;  // other owners keep it anyway
-    } else if constexpr (requires {
-                           typename T::deleter_type;
-                           typename T::element_type;
-                           item.get();
-                           !item;
-                         }) {
-      if constexpr (std::same_as<typename T::deleter_type, std::default_delete<typename T::element_type>>)
-        return item ? behind<Depth>(item) : 0;
-      return item ? resource_bytes : 0;
+    } else if constexpr (smart_pointer<T>) {
+      return item ? owned_by<Depth>(item) : 0;
     } else if constexpr (is_just_its_members<T> || (shows_members<T> && !plain_structure<T>)) {
-      std::size_t all = 0;
-      detail::any_member(item, [&](const auto& each) {
-        // What a reference names is not the item's.
-        if (detail::lies_in(std::addressof(each), std::addressof(item), 1))
-          all += of<Depth>(each) - sizeof each;
-        return false;
-      });
-      return all;
+      return beyond_members<Depth>(item);
     } else {
       return std::copy_constructible<T> && !plain_structure<T> ? opaque_bytes : resource_bytes;
+    }
+  }
+
+  // What a reference names is not the item's.
+  template <int Depth, class T>
+  [[nodiscard]] std::size_t beyond_members(const T& item) const {
+    std::size_t all = 0;
+    detail::any_member(item, [&]<class Member>([[maybe_unused]] const Member& each) {
+      if constexpr (!holds_nothing<Member>) {
+        if (detail::lies_in(std::addressof(each), std::addressof(item), 1))
+          all += of<Depth>(each) - sizeof each;
+      }
+      return false;
+    });
+    return all;
+  }
+
+  template <int Depth, class Pointer>
+  [[nodiscard]] std::size_t owned_by([[maybe_unused]] const Pointer& owner) const {
+    if constexpr (requires { owner.use_count(); }) {
+      return owner.use_count() == 1 ? behind<Depth>(owner) : 0;  // other owners keep it anyway
+    } else if constexpr (std::same_as<typename Pointer::deleter_type,
+                                      std::default_delete<typename Pointer::element_type>>) {
+      return behind<Depth>(owner);
+    } else {
+      return resource_bytes;
     }
   }
 
   template <int Depth, class Pointer>
   [[nodiscard]] std::size_t behind([[maybe_unused]] const Pointer& owner) const {
     if constexpr (inspectable<typename Pointer::element_type> && !requires { owner[0]; }) {
-      if (owner) return of<Depth>(*owner.get());
+      return of<Depth>(*owner.get());
+    } else {
+      return resource_bytes;
     }
-    return resource_bytes;
   }
 
   // A long range is judged by some of its elements.

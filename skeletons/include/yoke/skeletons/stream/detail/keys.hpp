@@ -42,7 +42,7 @@ auto key_for(KeyOf& key_of, const In& item) {
                 "yoke: by_key's function takes the item, by value or const reference");
   using key = typename owned_key<std::remove_cvref_t<std::invoke_result_t<KeyOf&, const In&>>>::type;
   static_assert(detail::check_outlives<In, key>());
-  key own(std::invoke(key_of, item));
+  key own(std::invoke(key_of, item));  // NOLINT(misc-const-correctness): it is moved out
   detail::refuse_view_into(item, own);
   return own;
 }

@@ -14,8 +14,8 @@ namespace yoke::detail {
 
 /// A coarse clock, which costs one load to read. It runs only while a quota needs it. A run that is
 /// stopped advances it too, so a loop need watch nothing else.
-alignas(64) inline constinit std::atomic<std::uint64_t> coarse_clock =
-    1;  // NOLINT(*-non-const-global-variables)
+// NOLINTNEXTLINE(*-avoid-non-const-global-variables)
+alignas(64) inline constinit std::atomic<std::uint64_t> coarse_clock = 1;
 
 /// The reading of `coarse_clock` that comes in 10 to 20 ms.
 [[nodiscard]] std::uint64_t tick_soon();

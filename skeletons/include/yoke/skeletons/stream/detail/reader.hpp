@@ -45,7 +45,7 @@ class reader final : public source {
   std::size_t take(parcel& into, std::size_t most) override {
     if constexpr (lends) {
       const std::size_t count = std::min(most, static_cast<std::size_t>(end_ - at_));
-      into.lent = std::to_address(at_);
+      into.lent = static_cast<const void*>(std::to_address(at_));
       into.lent_count = count;
       at_ += static_cast<std::ptrdiff_t>(count);
       return count;

@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -31,7 +32,7 @@ std::pair<std::size_t, Take> push_each(Worker& worker, parcel& batch, const batc
   const std::stop_token& stop = current_context().stop;  // a copy would write where all threads read
   const auto items = batch.begin_of<In>();
   const std::size_t size = batch.size_of<In>();
-  quota own(limits, size);
+  quota own(limits, size);  // NOLINT(misc-const-correctness): it counts some types of result
   tick_watch clock;
   std::size_t i = 0;
   try {
@@ -41,7 +42,8 @@ std::pair<std::size_t, Take> push_each(Worker& worker, parcel& batch, const batc
         if (own.is_overdue()) last = std::max<std::size_t>(i, 1);
         if (i == last) break;
       }
-      if constexpr (lendable<In> && sizeof(In) > 2 * sizeof(void*)) detail::prefetch_after(items + i);
+      if constexpr (lendable<In> && sizeof(In) > 2 * sizeof(void*))
+        detail::prefetch_after(static_cast<const void*>(std::to_address(items) + i));
       bool is_dropped = true;
       const auto keep = [&](result&& value) {
         if constexpr (!holds_nothing<result>) own.count(value);

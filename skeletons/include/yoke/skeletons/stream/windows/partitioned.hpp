@@ -198,11 +198,16 @@ class partitioned_windows : immovable {
       for (event& one : each.events) all.push_back(&one);
       ends.push_back(std::ssize(all));
     }
+    std::vector<event*> merged(all.size());
     const auto end_of = [&](std::size_t run) { return all.begin() + ends[std::min(run, own.lanes.size())]; };
-    const auto place = [](const event* one) { return std::tie(one->index, one->order); };
-    for (std::size_t width = 1; width < own.lanes.size(); width *= 2) {
-      for (std::size_t run = 0; run < own.lanes.size(); run += 2 * width)
-        std::ranges::inplace_merge(end_of(run), end_of(run + width), end_of(run + 2 * width), {}, place);
+    const auto is_before = [](const event* a, const event* b) {
+      return std::tie(a->index, a->order) < std::tie(b->index, b->order);
+    };
+    for (std::size_t width = 1; width < own.lanes.size(); width *= 2, all.swap(merged)) {
+      for (std::size_t run = 0; run < own.lanes.size(); run += 2 * width) {
+        std::merge(end_of(run), end_of(run + width), end_of(run + width), end_of(run + 2 * width),
+                   merged.begin() + ends[run], is_before);
+      }
     }
     return all;
   }

@@ -93,7 +93,7 @@ class window_rules {
         time_parts<time>::since_zero(std::invoke(time_of_, std::as_const(tags<In>::bare_of(tagged))));
     const double ticks = scale::roughly(since);
     if (!(std::abs(ticks) < most_ticks)) [[unlikely]]
-      refuse_time(kind, position(), scale::seconds_in(ticks));
+      detail::refuse_time(kind, position(), scale::seconds_in(ticks));
     return scale::ticks_in(since);
   } catch (...) {
     watch.recover(position());
@@ -119,17 +119,17 @@ class window_rules {
   }
 
   [[gnu::cold]] void hand_over_late(In& tagged, const stamp& at) {
-    static_cast<void>(
-        watch.attempt([&] { return at.position; },
-                      [&] {
-                        if constexpr (std::same_as<decltype(on_late_), no_late_handler>) {
-                          refuse_late_item(kind, at.position, scale::seconds_in(static_cast<double>(at.time)),
-                                           scale::seconds_in(static_cast<double>(at.watermark)));
-                        } else {
-                          detail::call(on_late_, tags<In>::bare_of(tagged));
-                        }
-                        return true;
-                      }));
+    static_cast<void>(watch.attempt(
+        [&] { return at.position; },
+        [&] {
+          if constexpr (std::same_as<decltype(on_late_), no_late_handler>) {
+            detail::refuse_late_item(kind, at.position, scale::seconds_in(static_cast<double>(at.time)),
+                                     scale::seconds_in(static_cast<double>(at.watermark)));
+          } else {
+            detail::call(on_late_, tags<In>::bare_of(tagged));
+          }
+          return true;
+        }));
   }
 
   stage_policy watch;
@@ -138,7 +138,7 @@ class window_rules {
 
  private:
   static std::int64_t length(std::string_view name, auto given, double least) {
-    check_length(kind, name, scale::roughly(given), least);
+    detail::check_length(kind, name, scale::roughly(given), least);
     return scale::ticks_in(given);
   }
 
