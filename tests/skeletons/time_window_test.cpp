@@ -35,7 +35,7 @@ std::vector<event> any_events(int keys) {
   std::vector<event> all(any_from<std::size_t>(0, 400));
   long now = any_from(-200, 50);
   int number = 0;
-  const long disorder = any_from(0L, 1L) * any_from(0L, 30);
+  const long disorder = any_from(0L, 1L) * any_from(0L, 30L);
   for (event& each : all) {
     now += any_from(0, 30) == 0 ? any_from(0, 100) : any_from(0, 2);
     each = {any_from(0, keys - 1), now - any_from(0L, disorder), number++};
@@ -94,7 +94,7 @@ struct window_trial {
   int keys = any_from(1, 6);
   long size = any_from(1, 24);
   long step = any_from(0, 3) == 0 ? 0 : any_from(0, 2) == 0 ? size : any_from(1L, size);
-  long lateness = any_from(0L, 1L) * any_from(0L, 40);
+  long lateness = any_from(0L, 1L) * any_from(0L, 40L);
   std::vector<event> events = any_events(keys);
   std::vector<row> expected;
   numbers expected_late;
