@@ -213,7 +213,8 @@ set(beyond_rusticl
   # It has no atomics of 64 bits.
   on/dialect.*of_64_bits*
   # Its compiler crashes.
-  on/every_ant.* on/ants_on_gpus.* *operators_convert* on/image_filters.merge* *saturates_in_an_integer* on/keys.in_runs* on/positions.of_bytes*)
+  on/every_ant.* on/ants_on_gpus.* *operators_convert* on/image_filters.merge* *saturates_in_an_integer* on/keys.in_runs* on/positions.of_bytes*
+  on/portable_streams.give*)
 list(JOIN beyond_rusticl : beyond_rusticl)
 test_again(rusticl "*/opencl0-${beyond_rusticl}" "OCL_ICD_VENDORS=rusticl.icd;RUSTICL_ENABLE=llvmpipe")
 set_tests_properties(rusticl PROPERTIES LABELS unsanitized) # it leaks, from libraries that it has unloaded
