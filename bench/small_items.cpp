@@ -24,7 +24,7 @@ using words_in = std::span<const std::uint32_t>;
 
 // `stream(items, sink)` gives the sink each item's result.
 template <class Stream>
-std::function<trial()> over_words(std::size_t count, Stream stream) {
+std::function<trial()> over_words(std::size_t count, const Stream& stream) {
   return [=] {
     const auto items = std::make_shared<std::vector<std::uint32_t>>(count);
     std::ranges::generate(*items, [i = std::uint64_t{0}]() mutable { return random_word(i++); });

@@ -3,6 +3,7 @@
 
 #include "support/auto_gpu.hpp"
 #include "support/placements.hpp"
+#include "support/simulated_clock.hpp"
 
 namespace yoke {
 namespace {
@@ -83,6 +84,7 @@ TEST_P(launched_streams, take_many_items_in_a_launch_and_fuse_neighbours) {
 
 TEST_P(launched_streams, leave_containers_on_the_device_between_stages) {
   const on scope(cpu_and_gpu());
+  const support::simulated_clock clock;
   struct frame {
     int number;
     vector<float> pixels;
@@ -93,7 +95,7 @@ TEST_P(launched_streams, leave_containers_on_the_device_between_stages) {
   const auto on_gpu = [](const frame& own) { return std::pair(reduce(own.pixels, 0.F, max), true); };
   // An item at a time, so that the GPU never has a queue, and the cores are unknown or slow.
   const auto slowly = [&](const frame& own) {
-    return std::this_thread::sleep_for(std::chrono::milliseconds(100)), on_host(own);
+    return support::simulated_clock::advance(std::chrono::milliseconds(100)), on_host(own);
   };
   const auto work = pipe(make, hyb_farm(brighten).workers(0, 1), hyb_farm(slowly, on_gpu));
   std::vector<std::pair<float, bool>> results;

@@ -45,7 +45,7 @@ class keyed_worker {
   entry* entry_for(const In& item, const Position& position, std::size_t partitions = 1) {
     key_table<key, entry>& all = table_.get();
     const auto look_up = [&]() -> entry* {
-      key own = detail::key_for(key_of_, item);
+      key own = detail::key_for(key_of_, item);  // NOLINT(misc-const-correctness): it may be moved
       const auto found = all.find(own);
       return found != all.end() ? &found->second : &add_entry(std::move(own));
     };
