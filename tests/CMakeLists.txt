@@ -120,23 +120,7 @@ test_group(sort LOOPS algorithms/sort_test.cpp)
 test_group(select LOOPS algorithms/select_test.cpp)
 test_group(keyed LOOPS algorithms/keyed_test.cpp)
 test_group(limit LOOPS algorithms/limits_test.cpp)
-test_group(app
-  apps/aco_command_test.cpp
-  apps/colony_test.cpp
-  apps/command_test.cpp
-  apps/examples_test.cpp
-  apps/fit_test.cpp
-  apps/flow_command_test.cpp
-  apps/football_command_test.cpp
-  apps/forecast_test.cpp
-  apps/help_test.cpp
-  apps/image_command_test.cpp
-  apps/image_files_test.cpp
-  apps/image_filters_test.cpp
-  apps/job_files_test.cpp
-  apps/published_football_test.cpp
-  apps/reading_test.cpp
-  apps/season_test.cpp)
+add_subdirectory(apps)
 test_group(manual # apart, since other tests have their portable names
   manual/algorithms_test.cpp
   manual/arrays_test.cpp

@@ -1,0 +1,12 @@
+test_group(app
+  aco_command_test.cpp
+  colony_test.cpp
+  command_test.cpp
+  examples_test.cpp
+  flow_command_test.cpp
+  help_test.cpp
+  image_command_test.cpp
+  image_files_test.cpp
+  image_filters_test.cpp
+  job_files_test.cpp)
+add_subdirectory(football)

@@ -1,0 +1,7 @@
+target_sources(yoke_app_tests PRIVATE
+  fit_test.cpp
+  football_command_test.cpp
+  forecast_test.cpp
+  published_football_test.cpp
+  reading_test.cpp
+  season_test.cpp)
