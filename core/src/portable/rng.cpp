@@ -42,8 +42,8 @@ struct avx512_lanes {
 };
 
 template <class Lanes>
-void make_blocks(const fill_request& request, const typename Lanes::vector& streams,
-                 std::array<typename Lanes::vector, 4>& block) {
+YOKE_DETAIL_LOOP void make_blocks(const fill_request& request, const typename Lanes::vector& streams,
+                                  std::array<typename Lanes::vector, 4>& block) {
   using vector = typename Lanes::vector;
   const vector index = (streams & 0) + request.index;
   block = {index, index >> 32, streams, streams >> 32};
@@ -59,7 +59,7 @@ void make_blocks(const fill_request& request, const typename Lanes::vector& stre
 
 // Returns how many streams it did. Even and odd streams have a vector each, and are merged at the end.
 template <class Lanes>
-std::size_t fill_vectors(const fill_request request) {
+YOKE_DETAIL_LOOP std::size_t fill_vectors(const fill_request request) {
   using vector = typename Lanes::vector;
   constexpr std::size_t step = sizeof(vector) / sizeof(std::uint32_t);
   vector even_streams{};
@@ -79,11 +79,18 @@ std::size_t fill_vectors(const fill_request request) {
   return done;
 }
 
+// Not through `plain_caller`, under which g++ would leave each `multiply` a call, since it has a target.
+[[gnu::target("avx2"), gnu::flatten]] std::size_t fill_with_avx2(const fill_request& request) {
+  return fill_vectors<avx2_lanes>(request);
+}
+
+[[gnu::target("avx512f"), gnu::flatten]] std::size_t fill_with_avx512(const fill_request& request) {
+  return fill_vectors<avx512_lanes>(request);
+}
+
 std::size_t fill_vectors(instruction_set instructions, const fill_request& request) {
-  auto with_avx2 = [&] { return fill_vectors<avx2_lanes>(request); };
-  auto with_avx512 = [&] { return fill_vectors<avx512_lanes>(request); };
-  if (instructions == instruction_set::avx512) return plain_caller::avx512(with_avx512);
-  return instructions == instruction_set::avx2 ? plain_caller::avx2(with_avx2) : 0;
+  if (instructions == instruction_set::avx512) return fill_with_avx512(request);
+  return instructions == instruction_set::avx2 ? fill_with_avx2(request) : 0;
 }
 
 #else
