@@ -54,6 +54,7 @@ add_library(yoke_apps STATIC
   aco/output/plot.cpp
   aco/output/text.cpp
   common/interrupt.cpp
+  common/output_file.cpp
   common/progress.cpp
   common/svg.cpp
   common/text_table.cpp

@@ -1,5 +1,6 @@
 // The `yoke` command: choosing a command, and the exit codes.
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <stdexcept>
@@ -71,6 +72,7 @@ int main(int count, char** words) {
   using namespace yoke::apps;
   try {
     end_on_interrupt();
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // so that the write fails, and its draft is removed
     const outcome done = dispatch(count, words);
     fmt::print("{}", done.printed);
     if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "standard output");

@@ -9,8 +9,13 @@
 
 #include "aco/colony/colony.hpp"
 #include "aco/reading/read.hpp"
+#include "common/output_file.hpp"
 
 namespace yoke::apps::aco {
+
+constexpr output_kind schedule_table{"a schedule",
+                                     "(file,instance,)?position,job,time,weight,due,start,end,"};
+constexpr output_kind schedule_plot{"a plot", R"(<svg [^]*\.on-time\{fill:)"};
 
 struct request {
   std::vector<std::string> files;  ///< None for the made-up problem.

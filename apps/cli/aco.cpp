@@ -58,7 +58,7 @@ void add_aco_command(CLI::App& program, action& chosen) {
                          "aco wt100.txt --instance 7 --best wtbest100b.txt"});
 
   command.callback([=, &chosen] {
-    command_files files{asked->files, {asked->out, asked->plot}};
+    command_files files{asked->files, {{asked->out, aco::schedule_table}, {asked->plot, aco::schedule_plot}}};
     if (asked->best) files.inputs.push_back(*asked->best);
     chosen = [=] {
       return run_as_asked(*running, files, [=] { return outcome{aco::command(*asked, running->json)}; });

@@ -4,9 +4,9 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "common/outcome.hpp"
+#include "common/output_file.hpp"
 
 namespace yoke::apps {
 
@@ -20,14 +20,7 @@ struct running_options {
   bool json = false;
 };
 
-struct command_files {
-  std::vector<std::string> inputs;
-  std::vector<std::optional<std::string>> outputs;
-  std::optional<std::string> folder;  ///< For outputs. It is made if it is missing.
-};
-
-/// Runs `work` under the placement, and records it if that was asked for. First refuses an output that could
-/// not be written, or that is one of the other files.
+/// Checks the outputs, runs `work` under the placement, and records it if that was asked for.
 [[nodiscard]] outcome run_as_asked(const running_options& given, command_files files, const action& work);
 
 }  // namespace yoke::apps

@@ -60,9 +60,17 @@ flow_model model_for(const request& asked) {
 
 }  // namespace
 
+output_kind kind_of_output(const std::string& path) {
+  if (is_npy(path)) return {"an array", "\x93NUMPY", true};
+  if (is_one_of(std::filesystem::path(path).extension().string(),
+                {".xml", ".json", ".html", ".htm", ".svg", ".png", ".jpg", ".jpeg", ".xlsx", ".xls", ".ods"}))
+    throw std::invalid_argument(
+        fmt::format("--output {}: name a .npy file, or a text file such as .txt", path));
+  return {"a list of numbers", "[-+.,0-9einfa\n]*$", true};
+}
+
 std::string run_command(const request& asked, bool json) {
   const flow_model model = model_for(asked);
-  std::ranges::for_each(asked.outputs, is_npy);  // so that a wrong name is refused before the work
   const flow_type type = model.description().type;
   std::vector<flow_stream> inputs;
   std::vector<std::size_t> shape;
@@ -83,9 +91,11 @@ std::string run_command(const request& asked, bool json) {
     throw data_error(fmt::format("{}, with the inputs [{}]", asked.model, fmt::join(asked.inputs, ", ")),
                      fault.what());
   }
-  for (std::size_t i = 0; i < outputs.size(); ++i)
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
     write_file(asked.outputs[i],
                is_npy(asked.outputs[i]) ? as_npy(outputs[i], shape) : as_numbers(outputs[i], asked.style));
+    tag_as_output(asked.outputs[i]);
+  }
 
   const std::string where = model.target().name();
   if (json)

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/output_file.hpp"
 #include "flow/streams.hpp"
 
 namespace yoke::apps::flow {
@@ -19,6 +20,9 @@ struct request {
   std::vector<std::pair<std::size_t, std::size_t>> swaps;  ///< An output and an input.
   text_style style;
 };
+
+/// Throws if the extension is that of something other than a stream.
+[[nodiscard]] output_kind kind_of_output(const std::string& path);
 
 [[nodiscard]] std::string run_command(const request& asked, bool json);
 [[nodiscard]] std::string check_command(const request& asked, bool json);

@@ -8,5 +8,6 @@ test_group(app
   image_command_test.cpp
   image_files_test.cpp
   image_filters_test.cpp
-  job_files_test.cpp)
+  job_files_test.cpp
+  outputs_test.cpp)
 add_subdirectory(football)

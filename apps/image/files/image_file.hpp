@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "common/output_file.hpp"
 #include "image/picture.hpp"
 
 namespace yoke::apps::image {
@@ -25,6 +26,9 @@ struct stored_image {
 
 /// From the header alone, and so perhaps on its side. It throws likewise.
 [[nodiscard]] layout stored_layout(const std::string& path);
+
+/// Either format is signed straight after its header, where an editor that keeps the text would not put it.
+constexpr output_kind written_image{"an image", "\x89PNG[^]{33}tEXtSoftware.Yoke|\xFF\xD8[^]{22}Yoke"};
 
 constexpr std::size_t usual_quality = 92;
 

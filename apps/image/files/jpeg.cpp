@@ -176,6 +176,7 @@ std::string encode_jpeg(const picture& image, std::size_t quality) {
   if (quality >= quality_for_full_colour) jpeg.comp_info->h_samp_factor = jpeg.comp_info->v_samp_factor = 1;
 
   jpeg_start_compress(&jpeg, TRUE);
+  jpeg_write_marker(&jpeg, JPEG_COM, reinterpret_cast<const JOCTET*>("Yoke"), 4);
   if (const std::vector<std::uint8_t>& profile = image.space().icc_profile; !profile.empty())
     jpeg_write_icc_profile(&jpeg, profile.data(), static_cast<unsigned>(profile.size()));
   const picture flat = flattened(image);

@@ -147,6 +147,9 @@ std::string encode_png(const picture& image) {
   check_written(
       spng_encode_image(png.get(), nullptr, 0, SPNG_FMT_PNG, SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE));
   (image.shape().depth == 8 ? encode_rows<std::uint8_t> : encode_rows<std::uint16_t>)(png.get(), image);
+  constexpr std::size_t end_of_header = 33;
+  constexpr std::string_view signature_chunk("\0\0\0\x0DtEXtSoftware\0Yoke\x74\xF0\x4C\x05", 25);
+  bytes.insert(end_of_header, signature_chunk);  // libspng would put it after a profile of any length
   return bytes;
 }
 
