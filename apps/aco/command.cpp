@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <mutex>
 #include <stdexcept>
-#include <utility>
 
 #include <yoke/core/file.hpp>
 
@@ -23,22 +22,6 @@ constexpr std::uint64_t usual_idle_iterations = 200;
 constexpr double usual_seconds_in_all = 8;
 constexpr double least_seconds_each = 0.1;
 
-void add_instances(const std::string& file, const request& asked, const std::optional<known_costs>& known,
-                   std::vector<instance>& all) {
-  problem_file read = read_problems(file, asked.reading);
-  const std::size_t count = read.instances.size();
-  if (asked.instance > count)
-    throw std::invalid_argument(
-        fmt::format("--instance {}: {} holds {}", asked.instance, file, counted(count, "instance")));
-  const std::vector<amount> costs = known ? known->of(file, count) : std::vector<amount>();
-  for (const std::string& note : read.notes) remark("{}", note);
-  for (std::size_t number = 1; number <= count; ++number) {
-    if (asked.instance != 0 && asked.instance != number) continue;
-    instance& added = all.emplace_back(instance{std::move(read.instances[number - 1]), number, count > 1});
-    if (known) added.best_known = in_units_of(added.task, costs[number - 1]);
-  }
-}
-
 std::vector<instance> instances_for(const request& asked) {
   if (asked.files.empty()) return {{random_problem(40, 0.6, 0.6, 1)}};
   std::optional<known_costs> known;
@@ -46,7 +29,20 @@ std::vector<instance> instances_for(const request& asked) {
   if (known && !known->names_files() && asked.files.size() > 1)
     throw std::invalid_argument("--best: for several files, give rows of file,optimum");
   std::vector<instance> all;
-  for (const std::string& file : asked.files) add_instances(file, asked, known, all);
+  for (const std::string& file : asked.files) {
+    problem_file read = read_problems(file, asked.reading);
+    const std::size_t count = read.instances.size();
+    if (asked.instance > count)
+      throw std::invalid_argument(
+          fmt::format("--instance {}: {} holds {}", asked.instance, file, counted(count, "instance")));
+    const std::vector<amount> costs = known ? known->of(file, count) : std::vector<amount>();
+    for (const std::string& note : read.notes) remark("{}", note);
+    for (std::size_t number = 1; number <= count; ++number) {
+      if (asked.instance != 0 && asked.instance != number) continue;
+      instance& added = all.emplace_back(instance{std::move(read.instances[number - 1]), number, count > 1});
+      if (known) added.best_known = in_units_of(added.task, costs[number - 1]);
+    }
+  }
   return all;
 }
 

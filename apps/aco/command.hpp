@@ -1,8 +1,6 @@
 // `yoke aco`.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>

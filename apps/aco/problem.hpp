@@ -16,6 +16,9 @@ constexpr std::size_t most_jobs = 10'000;
 /// In whole units, so that every processor reckons alike.
 YOKE_STRUCT(job, int64_t time; int64_t weight; int64_t due;);
 
+/// A number in a file's own units. It is wide enough for any 64-bit integer.
+using amount = long double;
+
 /// Places in the list of jobs, from 0.
 using job_order = std::vector<std::uint32_t>;
 

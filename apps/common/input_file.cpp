@@ -12,39 +12,30 @@
 #include "common/text.hpp"
 
 namespace yoke::apps {
-namespace {
 
-constexpr std::size_t most_mebibytes_of_text = 256;
+input_file open_input(const std::string& path) {
+  input_file file(std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!file) throw data_error(path, std::generic_category().message(errno));
+  return file;
+}
 
-data_error system_failure(const std::string& path) { return {path, std::generic_category().message(errno)}; }
-
-}  // namespace
-
-std::string read_bytes(const std::string& path, std::size_t most_mebibytes) {
-  const input_file file = open_input(path);
-  const auto too_large = [&] {
-    return data_error(path, fmt::format("the file is over the limit of {} MiB", most_mebibytes));
-  };
-  if (std::error_code no_size; std::filesystem::file_size(path, no_size) > most_mebibytes << 20 && !no_size)
-    throw too_large();
+std::string read_up_to(std::size_t count, const input_file& file, const std::string& path) {
   std::string bytes;
   std::array<char, 1 << 16> block{};
-  while (std::feof(file.get()) == 0) {
-    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-    if (std::ferror(file.get()) != 0) throw system_failure(path);
-    if (bytes.size() > most_mebibytes << 20) throw too_large();
+  while (bytes.size() < count && std::feof(file.get()) == 0) {
+    bytes.append(block.data(),
+                 std::fread(block.data(), 1, std::min(block.size(), count - bytes.size()), file.get()));
+    if (std::ferror(file.get()) != 0) throw data_error(path, std::generic_category().message(errno));
   }
   return bytes;
 }
 
-input_file open_input(const std::string& path) {
-  input_file file(std::fopen(path.c_str(), "rb"), std::fclose);
-  if (!file) throw system_failure(path);
-  return file;
-}
-
 std::string read_text(const std::string& path, const std::string& encoding) {
-  std::string text = read_bytes(path, most_mebibytes_of_text);
+  constexpr std::size_t most = 256 << 20;
+  std::error_code no_size;
+  const bool is_too_large = std::filesystem::file_size(path, no_size) > most && !no_size;
+  std::string text = is_too_large ? "" : read_up_to(most + 1, open_input(path), path);
+  if (is_too_large || text.size() > most) throw data_error(path, "the file is over the limit of 256 MiB");
   if (!is_one_of(encoding, {"", "utf-8", "utf8"})) {
     auto [utf8, is_whole] = decode(std::move(text), encoding);
     if (!is_whole) {

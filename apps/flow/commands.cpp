@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <numeric>
-#include <stdexcept>
 
 #include <yoke/yoke.hpp>
 
@@ -27,16 +26,17 @@ std::size_t length_of(const flow_stream& stream) {
   return std::visit([](const auto& values) { return values.size(); }, stream);
 }
 
-// Either may be meant, so it is only said. A work-item often does a pixel of four elements.
-void remark_on_threads(const flow_description& model, std::size_t length) {
-  const auto product_of = [](const std::vector<std::size_t>& sizes) {
-    return std::reduce(sizes.begin(), sizes.end(), std::size_t{1}, std::multiplies());
+std::size_t product_of(const std::vector<std::size_t>& sizes) {
+  return std::reduce(sizes.begin(), sizes.end(), std::size_t{1}, std::multiplies());
+}
+
+// Outputs start as zeros. Work-items that do too few elements each leave the last, and at least so many.
+bool may_be_unfinished(const flow_stream& output, std::size_t threads) {
+  const auto has_gap = [=](const auto& all) {
+    return all.back() == 0 &&
+           static_cast<std::size_t>(std::ranges::count(all, 0)) > (all.size() - 1) % threads;
   };
-  const std::size_t threads = product_of(model.threads);
-  const bool are_many = threads >= length + product_of(model.blocks);
-  if (are_many || 4 * threads < length)
-    remark("Threads makes {} for streams of {}, so the kernel {}", counted(threads, "work-item"),
-           counted(length, "element"), are_many ? "must keep within them" : "must do several in each");
+  return threads < length_of(output) && std::visit(has_gap, output);
 }
 
 void check_file_count(const request& asked, std::string_view flag, std::size_t given,
@@ -71,19 +71,24 @@ output_kind kind_of_output(const std::string& path) {
 
 std::string run_command(const request& asked, bool json) {
   const flow_model model = model_for(asked);
-  const flow_type type = model.description().type;
+  const flow_description& about = model.description();
   std::vector<flow_stream> inputs;
   std::vector<std::size_t> shape;
   for (const std::string& path : asked.inputs) {
-    shaped_stream read =
-        is_npy(path) ? read_npy(path, type) : shaped_stream{read_numbers(path, type, asked.style)};
+    shaped_stream read = is_npy(path) ? read_npy(path, about.type, about.size)
+                                      : shaped_stream{read_numbers(path, about.type, asked.style)};
     if (shape.empty()) shape = read.shape;
     inputs.push_back(std::move(read.values));
   }
 
-  const std::size_t length = inputs.empty() ? model.description().size : length_of(inputs.front());
-  const std::size_t size = model.description().size;
-  if (length == size || length == 4 * size * size) remark_on_threads(model.description(), length);
+  // Any number of work-items may be meant, so it gets a remark. One often does a pixel's four elements.
+  const std::size_t length = inputs.empty() ? about.size : length_of(inputs.front());
+  const std::size_t threads = product_of(about.threads);
+  const std::string grid = fmt::format("Threads makes {} for streams of {}", counted(threads, "work-item"),
+                                       counted(length, "element"));
+  if (threads >= length + product_of(about.blocks) &&
+      (length == about.size || length == 4 * about.size * about.size))
+    remark("{}, so the kernel must keep within them", grid);
   std::vector<flow_stream> outputs;
   try {
     outputs = model(inputs);
@@ -91,18 +96,21 @@ std::string run_command(const request& asked, bool json) {
     throw data_error(fmt::format("{}, with the inputs [{}]", asked.model, fmt::join(asked.inputs, ", ")),
                      fault.what());
   }
+  // After a swap, what is left unwritten need not be 0.
+  if (4 * threads < length || (!asked.swaps.empty() && threads < length && 4 * threads != length))
+    remark("{}, so the kernel must do several in each", grid);
   for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (may_be_unfinished(outputs[i], threads))
+      remark("{}, and {} ends in zeros that they may have left unwritten", grid, asked.outputs[i]);
     write_file(asked.outputs[i],
                is_npy(asked.outputs[i]) ? as_npy(outputs[i], shape) : as_numbers(outputs[i], asked.style));
     tag_as_output(asked.outputs[i]);
   }
 
   const std::string where = model.target().name();
-  if (json)
-    return json_text({{"device", where},
-                      {"iterations", asked.iterations},
-                      {"elements", length},
-                      {"written", asked.outputs}});
+  const json_value fields{
+      {"device", where}, {"iterations", asked.iterations}, {"elements", length}, {"written", asked.outputs}};
+  if (json) return json_text(fields);
   remark("{} on {}; wrote {} of {}", counted(asked.iterations, "iteration"), where,
          counted(outputs.size(), "stream"), counted(length, "element"));
   return "";

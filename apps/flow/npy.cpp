@@ -2,10 +2,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
+#include <numeric>
 #include <ranges>
-
-#include <fmt/format.h>
 
 #include "common/data_error.hpp"
 #include "common/input_file.hpp"
@@ -18,7 +16,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view npy_magic = "\x93NUMPY";
-constexpr std::size_t most_mebibytes_of_npy = 16'384;
+constexpr std::size_t most_bytes_of_npy = std::size_t{16} << 30;
 constexpr std::array<std::string_view, std::variant_size_v<flow_stream>> npy_codes{
     "f4", "f8", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"};
 
@@ -27,7 +25,6 @@ struct npy_header {
   bool is_big_endian = false;
   bool is_by_columns = false;
   std::vector<std::size_t> shape;
-  std::string_view data;
 };
 
 cell_error damaged_npy() { return cell_error{"the header of this .npy file is damaged"}; }
@@ -42,14 +39,14 @@ std::string value_of(std::string_view dictionary, std::string_view key, std::str
   return value;
 }
 
-npy_header header_of(std::string_view bytes) {
-  if (!bytes.starts_with(npy_magic) || bytes.size() < 12)
+npy_header header_of(const input_file& file, const std::string& path) {
+  const std::string start = read_up_to(8, file, path);
+  if (!start.starts_with(npy_magic) || start.size() < 8)
     throw cell_error("this is not a .npy file; write one with numpy.save, or give text another name");
-  const std::size_t start = bytes[npy_magic.size()] == 1 ? 10 : 12;
-  std::size_t length = 0;
-  std::memcpy(&length, &bytes[8], start - 8);
-  if (length > bytes.size() - start) throw damaged_npy();
-  const std::string_view dictionary = bytes.substr(start, length);
+  std::uint32_t length = 0;
+  read_up_to(start[npy_magic.size()] == 1 ? 2 : 4, file, path).copy(reinterpret_cast<char*>(&length), 4);
+  const std::string dictionary = read_up_to(std::min(length, 1U << 20), file, path);
+  if (dictionary.size() != length) throw damaged_npy();
 
   const std::string code = value_of(dictionary, "descr", ",}");
   const auto* known =
@@ -57,11 +54,8 @@ npy_header header_of(std::string_view bytes) {
   if (known == npy_codes.end())
     throw cell_error(
         fmt::format("its dtype is {}; save it as integers, float32 or float64", in_quotes(code)));
-  npy_header header{static_cast<flow_type>(known - npy_codes.begin()),
-                    code.starts_with('>'),
-                    value_of(dictionary, "fortran_order", ",}") == "True",
-                    {},
-                    bytes.substr(start + length)};
+  npy_header header{static_cast<flow_type>(known - npy_codes.begin()), code.starts_with('>'),
+                    value_of(dictionary, "fortran_order", ",}") == "True"};
   const std::string sizes = value_of(dictionary, "shape", ")");
   for (const auto each : std::views::split(sizes, ',')) {
     const std::optional<std::size_t> size = number_from<std::size_t>({each.begin(), each.end()});
@@ -82,32 +76,30 @@ std::size_t place_by_columns(std::size_t index, const std::vector<std::size_t>& 
 }
 
 template <class Stored>
-std::vector<Stored> elements_of(const npy_header& header) {
-  long double count = 1;
-  for (const std::size_t size : header.shape) count *= static_cast<long double>(size);
-  if (count * sizeof(Stored) != static_cast<long double>(header.data.size()))
-    throw cell_error(fmt::format("its shape needs {:.0f} bytes, and it has {}", count * sizeof(Stored),
-                                 header.data.size()));
-  std::vector<Stored> values(header.data.size() / sizeof(Stored));
+std::vector<Stored> elements_of(const npy_header& header, std::string_view data) {
+  std::vector<Stored> values(data.size() / sizeof(Stored));
   for (std::size_t i = 0; i < values.size(); ++i) {
     std::array<char, sizeof(Stored)> own{};
-    header.data.copy(own.data(), own.size(),
-                     own.size() * (header.is_by_columns ? place_by_columns(i, header.shape) : i));
+    data.copy(own.data(), own.size(),
+              own.size() * (header.is_by_columns ? place_by_columns(i, header.shape) : i));
     if (header.is_big_endian) std::ranges::reverse(own);
     values[i] = std::bit_cast<Stored>(own);
   }
   return values;
 }
 
+// Integers must stay exact. So must the digits of floating-point numbers that are all whole, as counts are.
 flow_stream converted_to(flow_type type, flow_stream stored) {
   flow_stream wanted = make_flow_stream(type);
   if (wanted.index() == stored.index()) return stored;
-  const auto convert = [&]<class T>(std::vector<T>& to, const auto& from) {
-    for (const auto each : from) {
-      const std::optional<T> own = converted<T>(static_cast<long double>(each));
-      if (!own)
+  const auto convert = [&]<class T, class Stored>(std::vector<T>& to, const std::vector<Stored>& from) {
+    const bool are_counts = std::ranges::all_of(
+        from, [](long double each) { return each == std::trunc(each) && std::abs(each) < 0x1p53L; });
+    for (const long double each : from) {
+      const std::optional<T> own = converted<T>(each);
+      if (!own || (std::integral<Stored> ? *own != each : are_counts && loses_digits<T>(each)))
         throw cell_error(fmt::format("element {} is {}, which does not fit the model's DataType, {}",
-                                     to.size(), static_cast<long double>(each), name_of(type)));
+                                     to.size(), static_cast<Stored>(each), name_of(type)));
       to.push_back(*own);
     }
   };
@@ -117,12 +109,23 @@ flow_stream converted_to(flow_type type, flow_stream stored) {
 
 }  // namespace
 
-shaped_stream read_npy(const std::string& path, flow_type type) try {
-  const std::string bytes = read_bytes(path, most_mebibytes_of_npy);
-  const npy_header header = header_of(bytes);
+shaped_stream read_npy(const std::string& path, flow_type type, std::size_t size) try {
+  const input_file file = open_input(path);
+  const npy_header header = header_of(file, path);
+  const long double count = std::accumulate(header.shape.begin(), header.shape.end(), 1.L, std::multiplies());
+  if (const long double square = 4.L * size * size; size != 0 && count != size && count != square)
+    throw cell_error(
+        fmt::format("it has {:.0f} elements, and NumData asks for {}, or {:.0f}", count, size, square));
   flow_stream stored = make_flow_stream(header.type);
-  std::visit([&]<class Stored>(std::vector<Stored>& values) { values = elements_of<Stored>(header); },
-             stored);
+  const auto read = [&]<class Stored>(std::vector<Stored>& values) {
+    if (count * sizeof(Stored) > most_bytes_of_npy) throw cell_error("its shape is over the limit of 16 GiB");
+    const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(Stored);
+    const std::string data = read_up_to(bytes + 1, file, path);
+    if (data.size() != bytes)
+      throw cell_error(fmt::format("its data is not the {} bytes of its shape", bytes));
+    values = elements_of<Stored>(header, data);
+  };
+  std::visit(read, stored);
   return {converted_to(type, std::move(stored)), header.shape};
 } catch (const cell_error& fault) {
   throw data_error(path, fault.what());

@@ -2,9 +2,6 @@
 #include "common/text.hpp"
 
 #include <algorithm>
-#include <iterator>
-
-#include <fmt/format.h>
 
 #include "common/data_error.hpp"
 #include "common/input_file.hpp"
@@ -48,7 +45,8 @@ T number_in(std::string cell, flow_type type, const text_style& style) {
   if (style.has_decimal_commas && cell.find('.') != std::string::npos)
     throw refusal("has a point, and --decimal-comma was given");
   if (style.has_decimal_commas) std::ranges::replace(cell, ',', '.');
-  if (const std::optional<T> exact = number_from<T>(cell)) return *exact;
+  const std::optional<T> nearest = number_from<T>(cell);
+  if (nearest && (std::integral<T> || std::abs(static_cast<double>(*nearest)) < 0x1p24)) return *nearest;
 
   if (std::integral<T> && cell.ends_with(".000") && !cell.starts_with('0'))
     throw refusal("may be in thousands; write whole numbers with digits alone");
@@ -56,7 +54,11 @@ T number_in(std::string cell, flow_type type, const text_style& style) {
   if (!wide && std::ranges::count(cell, ',') == 1 && cell.find_first_of(". ;") == std::string::npos)
     throw refusal("may be two columns or one number; give one number a line, or --decimal-comma");
   if (!wide) throw refusal("is not a number; give one a line, with its digits not in groups");
-  if (const std::optional<T> own = converted<T>(*wide)) return *own;
+  // With an exponent a number is approximate, unless it is a count that is padded as by numpy.savetxt.
+  const bool is_exact = cell.find_first_of("eE") == std::string::npos ||
+                        (lower_case(cell).find("0000e") != std::string::npos && std::abs(*wide) < 1e11L);
+  const std::optional<T> own = nearest ? nearest : converted<T>(*wide);
+  if (own && !(is_exact && loses_digits<T>(*wide))) return *own;
   throw refusal(fmt::format("does not fit the model's DataType, {}", name_of(type)));
 }
 
@@ -70,11 +72,7 @@ flow_stream read_numbers(const std::string& path, flow_type type, const text_sty
     for (std::size_t line = 1; !rest.empty(); ++line) {
       const std::string cell = cell_in(take_line(rest));
       if (cell.empty() || (values.empty() && is_a_title(cell))) continue;
-      try {
-        values.push_back(number_in<T>(cell, type, style));
-      } catch (const cell_error& fault) {
-        throw data_error(path, line, fault.what());
-      }
+      values.push_back(at_line(path, line, [&] { return number_in<T>(cell, type, style); }));
     }
     if (values.empty()) throw data_error(path, "no line of the file is a number");
   };

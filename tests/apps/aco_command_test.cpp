@@ -48,6 +48,8 @@ TEST(aco_command, writes_files_in_which_names_stay_text) {
   EXPECT_THAT(contents_of(at("a.svg")),
               AllOf(HasSubstr("&#60;b&#62;&#38;, Café"), Not(HasSubstr("<b>")), Not(HasSubstr("nan")),
                     HasSubstr("class='late'"), HasSubstr("class='curve'")));
+  EXPECT_THAT(contents_of(at("a.svg")),
+              AllOf(HasSubstr(">Time<"), HasSubstr(">Iteration<"), HasSubstr(">Cost<")));
   EXPECT_THAT(contents_of(at("a.json")), HasSubstr("update the pheromone"));
   EXPECT_THAT(contents_of(at("a.html")), HasSubstr("ants"));
 }

@@ -100,6 +100,35 @@ TEST(npy_streams, take_any_byte_order_layout_and_type_that_fits) {
       throws_with<data_error>("dtype is \"<c8\""));
 }
 
+TEST(streams_in_files, are_refused_if_a_whole_number_would_change) {
+  for (const std::string line : {"16777217", "-123456789", "16777217.0", "1.677721700000000000e+07"})
+    EXPECT_THAT([&] { return numbers_in("0.5\n" + line); },
+                throws_with<data_error>("x.txt: line 2", "FLOAT"));
+  EXPECT_THAT([] { return numbers_in("9007199254740993", flow_type::float64); },
+              throws_with<data_error>("DOUBLE"));
+  EXPECT_EQ(numbers_in("16777218\n30000000000\n6.02214076e23\n16777217.25"),
+            flow_stream(std::vector{16777218.F, 3e10F, 6.02214076e23F, 16777218.F}));
+
+  for (const flow_stream& each : {flow_stream(std::vector{1, 16777217}), {std::vector{1.0, 16777217.0}}})
+    EXPECT_THAT([&] { return array_in(as_npy(each, {}), flow_type::float32); },
+                throws_with<data_error>("x.npy: element 1 is 16777217"));
+  EXPECT_THAT([] { return array_in(as_npy(std::vector{UINT64_MAX}, {}), flow_type::float64); },
+              throws_with<data_error>("DOUBLE"));
+  EXPECT_EQ(array_in(as_npy(std::vector{0.5, 16777217.0}, {}), flow_type::float32).values,
+            flow_stream(std::vector{0.5F, 16777216.F}));
+}
+
+TEST(npy_streams, are_refused_by_their_header_alone) {
+  const auto header_of = [](const std::string& shape) {
+    return npy_file("{'descr': '<f4', 'fortran_order': False, 'shape': (" + shape + "), }", "");
+  };
+  const support::scratch_folder folder;
+  EXPECT_THAT([&] { return read_npy(folder.write("x.npy", header_of("1000, 1000")), flow_type::float32, 8); },
+              throws_with<data_error>("1000000 elements, and NumData asks for 8, or 256"));
+  EXPECT_THAT([&] { return array_in(header_of("5000000000,"), flow_type::float32); },
+              throws_with<data_error>("16 GiB"));
+}
+
 class flow_files {
  public:
   [[nodiscard]] std::string at(const std::string& name) const { return folder_.path() / name; }
@@ -149,6 +178,55 @@ TEST_P(flow_commands, remark_on_threads_that_may_not_suit_the_streams) {
               ::testing::HasSubstr("Threads makes 2 work-items for streams of 16 elements"));
 }
 
+TEST_P(flow_commands, remark_on_elements_that_too_few_threads_leave_unwritten) {
+  const flow_files files;
+  const auto remarks_with = [&](const std::string& threads, std::string_view body) {
+    const words asked = files.adding(
+        {"--input", files.at("x.npy"), files.at("x.npy"), "--output", files.at("s.txt"), "--devices", gpu()},
+        body);
+    std::string model = support::contents_of(files.at("m.xml"));
+    std::ofstream(files.at("m.xml")) << model.replace(model.find("<Threads>2") + 9, 1, threads);
+    std::ofstream(files.at("x.npy")) << as_npy(std::vector<int>(16, 1), {});
+    return support::command(asked).err;
+  };
+  for (const std::string threads : {"4", "8", "15"})
+    EXPECT_THAT(remarks_with(threads, "s[global_id()] = 1;"),
+                ::testing::ContainsRegex("Threads makes " + threads + " .*s.txt ends in zeros"));
+  EXPECT_THAT(remarks_with("8", "s[global_id()] = s[global_id() + 8] = 1;"),
+              ::testing::Not(::testing::HasSubstr("Threads")));
+}
+
+TEST_P(flow_commands, run_a_model_as_the_first_release_saved_it) {
+  const support::scratch_folder folder;
+  const std::string model = folder.write("m.xml", R"(<?xml version="1.0"?>
+<FlowModelInfo>
+  <NumData>4</NumData>
+  <DataType>FLOAT</DataType>
+  <NumInput>1</NumInput>
+  <NumOutput>1</NumOutput>
+  <ShaderProgram><![CDATA[YOKE_KERNEL void scale(YOKE_GLOBAL const float* x, YOKE_GLOBAL const float* c, YOKE_GLOBAL float* y) {
+  y[global_id()] = c[0] * x[global_id()] + c[1];
+}]]></ShaderProgram>
+  <FunctionName>scale</FunctionName>
+  <LangType>SHADERLANG_YOKE</LangType>
+  <RuntimeType></RuntimeType>
+  <ShaderVersion></ShaderVersion>
+  <NumConstant>1</NumConstant>
+  <ConstNames>line</ConstNames>
+  <ConstTypes>FLOAT2</ConstTypes>
+  <ConstValues>2,0.5</ConstValues>
+  <Dimension>1</Dimension>
+  <Threads>4,1,1</Threads>
+  <Blocks>2,1,1</Blocks>
+</FlowModelInfo>
+)");
+  const std::string input = folder.write("x.txt", "1\n2\n3\n4\n");
+  EXPECT_EQ(support::command(
+                {"flow", "run", model, "--input", input, "--output", "/dev/stdout", "--devices", gpu()})
+                .out,
+            "2.5\n4.5\n6.5\n8.5\n");
+}
+
 TEST_P(flow_commands, check_a_model) {
   const flow_files files;
   EXPECT_THAT(support::json_from(files.adding({}))["programs"][0]["compiled"], ::testing::Contains(gpu()));
@@ -169,7 +247,7 @@ TEST(flow_command, refuses_what_does_not_fit_the_model_and_writes_nothing) {
                  "count from 0");
   expect_refusal(support::command(files.adding(files.inputs() + output + words{"--swap", "1"})), 2,
                  "not like 0:1");
-  expect_refusal(support::command(files.adding(files.inputs() + words{"--output", files.at("m.xml")})), 2,
+  expect_refusal(support::command(files.adding(files.inputs() + words{"--output", files.at("a.txt")})), 2,
                  "is an input");
   expect_refusal(support::command(files.adding(words{"--input", "a.npz", "b.npz"} + output)), 1,
                  "numpy.save");

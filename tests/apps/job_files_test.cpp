@@ -95,6 +95,28 @@ TEST(job_tables, are_refused_by_line_and_cause) {
   expect_cause("PK\3\4\0\0"sv, "save as CSV");
 }
 
+TEST(job_tables, take_no_thousands_for_a_fraction_among_semicolons) {
+  for (const std::string due : {"\"1,200\"", "1,200", "12,345"})
+    expect_cause("p;w;d\n500;1;" + due + "\n700;2;800\n", "line 2: the due date is \"1");
+  EXPECT_EQ(figures_in("p;w;d\n1,125;1;8\n"), (figures{1.125, 1, 8}));
+  EXPECT_EQ(figures_in("p;w;d\n1,125;0,5;800\n"), (figures{1.125, 0.5, 800}));
+  EXPECT_EQ(figures_in("p;w;d\n1,125;0.5;800\n"), (figures{1125, 0.5, 800}));
+}
+
+TEST(job_tables, take_no_mass_for_the_weight) {
+  for (const std::string mass : {"Weight (kg)", "WEIGHT [lbs]", "Wt. (t)", "Job weight (metric tons)",
+                                 "weight(g)", "Weight (net, in kilograms)", "Weight (1000kg)", "w (oz)"}) {
+    EXPECT_EQ(figures_in("p;" + mass + ";Penalty;d\n4;25;3;5\n"), (figures{4, 3, 5})) << mass;
+    EXPECT_EQ(figures_in("Weight;d;p;" + mass + "\n3;5;4;25\n"), (figures{4, 3, 5})) << mass;
+    expect_cause("p;" + mass + ";d\n4;25;5\n", '"' + mass + "\" is a mass");
+    EXPECT_EQ(figures_in("p;" + mass + ";Penalty;d\n4;25;3;5\n", {{"weight=" + mass}}), (figures{4, 25, 5}));
+  }
+  for (const std::string other : {"weight_kg", "Weight in lbs"})
+    EXPECT_EQ(figures_in("p;" + other + ";Penalty;d\n4;25;3;5\n"), (figures{4, 3, 5})) << other;
+  for (const std::string cost : {"Penalty (pounds)", "Weight (1-5)", "Weight (EUR per t)"})
+    EXPECT_EQ(figures_in("p;" + cost + ";d\n4;3;5\n"), (figures{4, 3, 5})) << cost;
+}
+
 TEST(job_tables, go_right_up_to_the_limits) {
   EXPECT_EQ(read_text("p,w,d\n999999999999999999,9,0\n").instances[0].jobs[0].time, 999'999'999'999'999'999);
   expect_cause("p,w,d\n1,1,0\n999999999999999999,9,0\n", "line 3: a cost could overflow");

@@ -24,8 +24,8 @@ std::string as_json(const std::vector<instance>& solved, const std::vector<devic
       entry["best"] = cost(*own.best_known);
       entry["gap"] = gap ? json_value(*gap) : json_value();
     }
-    for (const std::uint32_t index : own.found.order) entry["order"].push_back(index + 1);
     for (const std::uint32_t index : own.found.order) {
+      entry["order"].push_back(index + 1);
       if (!own.task.job_names.empty()) entry["names"].push_back(own.task.name_of(index));
     }
     all["instances"].push_back(std::move(entry));

@@ -1,8 +1,6 @@
 // The forms in which solved instances are shown.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>

@@ -52,8 +52,8 @@ std::string rule(double x1, double y1, double x2, double y2, std::string_view ki
 
 std::string tick_text(double units, int decimals) { return as_decimal(std::llround(units), decimals); }
 
-std::string upright_grid(const axis& across, int decimals, double top, double bottom) {
-  std::string drawn;
+std::string upright_grid(const axis& across, std::string_view name, int decimals, double top, double bottom) {
+  std::string drawn = label((across.from + across.to) / 2, bottom + 30, "middle", name);
   for (const double tick : across.ticks(10, 1)) {
     drawn += rule(across.at(tick), top, across.at(tick), bottom, "grid") +
              label(across.at(tick), bottom + 14, "middle", tick_text(tick, decimals));
@@ -71,7 +71,7 @@ std::string gantt_chart(const instance& own, double& y) {
   std::string drawn = label(left_edge, y, "",
                             "Jobs over time: blue if on time, orange if late. A black mark is the due date.");
   y += 10;
-  drawn += upright_grid(time, task.time_decimals, y, y + row * jobs);
+  drawn += upright_grid(time, "Time", task.time_decimals, y, y + row * jobs);
   for (const scheduled_job& each : table) {
     const auto at = [&](std::int64_t units) { return time.at(static_cast<double>(units)); };
     const auto text = [&](std::int64_t units) { return as_decimal(units, task.time_decimals); };
@@ -90,37 +90,35 @@ std::string gantt_chart(const instance& own, double& y) {
       drawn += label(left_edge - 8, y + 10, "end", svg::shortened(task.name_of(each.index)));
     y += row;
   }
-  y += 44;
+  y += 60;
   return drawn;
 }
 
 std::string convergence_curve(const instance& own, double& y) {
   const std::vector<improvement>& history = own.found.history;
-  const improvement highest = history.front();
   const improvement lowest = history.back();
   const auto least = static_cast<double>(std::min(lowest.cost, own.best_known.value_or(lowest.cost)));
-  const auto most = static_cast<double>(highest.cost);
+  const auto most = static_cast<double>(history.front().cost);
   const double margin = std::max({(most - least) / 10, 1e-9 * most, 1.0});
 
-  std::string drawn =
-      label(left_edge, y, "",
-            own.best_known ? "The best cost after each iteration. The dashed line is the best known."
-                           : "The best cost after each iteration.");
+  const std::string dashes = own.best_known ? " The dashed line is the best known." : "";
+  std::string drawn = label(left_edge, y, "", "The best cost after each iteration." + dashes);
   y += 10;
   const axis round{0, static_cast<double>(own.found.iterations), left_edge, right_edge};
   const axis cost{std::max(least - margin, 0.0), most + margin, y + curve_height, y};
-  drawn += upright_grid(round, 0, y, y + curve_height);
+  drawn += upright_grid(round, "Iteration", 0, y, y + curve_height);
+  drawn += label(left_edge - 8, y - 10, "end", "Cost");
   for (const double tick : cost.ticks(5, 1)) {
     drawn += rule(left_edge, cost.at(tick), right_edge, cost.at(tick), "grid") +
              label(left_edge - 8, cost.at(tick) + 4, "end", tick_text(tick, own.task.cost_decimals()));
   }
   const auto level = [&](std::int64_t units) { return cost.at(static_cast<double>(units)); };
-  if (own.best_known && *own.best_known <= highest.cost)
+  if (own.best_known && *own.best_known <= history.front().cost)
     drawn += rule(left_edge, level(*own.best_known), right_edge, level(*own.best_known), "known");
   std::string steps = fmt::format("M{} {:.1f}", left_edge, level(history.front().cost));
   for (const improvement& each : history)
     steps += fmt::format("H{:.1f}V{:.1f}", round.at(static_cast<double>(each.iteration)), level(each.cost));
-  y += curve_height + 30;
+  y += curve_height + 44;
   return drawn + fmt::format("<path d='{}H{}' class='curve'/>\n", steps, right_edge);
 }
 

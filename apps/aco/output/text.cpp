@@ -64,9 +64,9 @@ std::string instance::title() const {
 
 std::optional<double> instance::gap() const {
   if (found.cost == best_known) return 0;
-  if (best_known.value_or(0) == 0) return std::nullopt;
-  return static_cast<double>(found.cost - best_known.value_or(0)) /
-         static_cast<double>(best_known.value_or(0));
+  const std::int64_t best = best_known.value_or(0);
+  if (best == 0) return std::nullopt;
+  return static_cast<double>(found.cost - best) / static_cast<double>(best);
 }
 
 std::string as_decimal(std::int64_t units, int decimals) {

@@ -1,53 +1,36 @@
 // Reading a cell with either decimal mark, and choosing between the two.
-#include "aco/reading/amounts.hpp"
-
+#include <algorithm>
 #include <cmath>
-#include <optional>
-#include <string>
-#include <utility>
+#include <regex>
 
+#include "aco/reading/formats.hpp"
 #include "common/data_error.hpp"
 #include "common/text.hpp"
 
 namespace yoke::apps::aco {
 namespace {
 
-// Nothing unless the groups are of three, after one that does not begin with 0.
-std::optional<std::string> ungrouped(std::string_view whole, std::string_view marks) {
-  constexpr std::size_t group = 3;
-  const std::size_t first = whole.find_first_of(marks);
-  if (first == std::string_view::npos) return std::string(whole);
-  if (first == 0 || first > group || whole.front() == '0') return std::nullopt;
-  std::string digits(whole.substr(0, first));
-  for (std::string_view rest = whole.substr(first); !rest.empty(); rest.remove_prefix(1 + group)) {
-    if (rest.size() <= group || rest.front() != whole[first]) return std::nullopt;
-    digits += rest.substr(1, group);
-  }
-  return digits;
+// Groups are of three, after one that does not begin with 0. A space or an apostrophe may part them too.
+std::regex number_with(char decimal_mark, char group_mark) {
+  return std::regex(
+      fmt::format("(?:\\+|(-|\u2212))?(\\d*|[1-9]\\d{{0,2}}([{1} ']|\u202F|\u2019)\\d{{3}}(?:\\3\\d{{3}})*)"
+                  "(?:[{0}](\\d*))?([eE][-+]?\\d+)?",
+                  decimal_mark, group_mark));
 }
 
-// With the minus sign, the narrow space and the curly apostrophe as their plain kin.
-std::string in_ascii(std::string_view cell) {
-  std::string plain(cell);
-  for (const auto& [wide, narrow] : {std::pair{"\u2212", '-'}, {"\u202F", ' '}, {"\u2019", '\''}}) {
-    for (std::size_t at = plain.find(wide); at != std::string::npos; at = plain.find(wide, at))
-      plain.replace(at, std::string_view(wide).size(), 1, narrow);
-  }
-  return plain;
-}
-
-std::optional<amount> amount_with(char decimal_mark, std::string_view written) {
-  const std::string plain = in_ascii(written);
-  std::string_view cell = plain;
-  const amount sign = cell.starts_with('-') ? -1 : 1;
-  if (cell.find_first_of("+-") == 0) cell.remove_prefix(1);
-  const std::size_t mark = cell.find(decimal_mark);
-  std::optional<std::string> text = ungrouped(cell.substr(0, mark), decimal_mark == '.' ? ", '" : ". '");
-  if (!text || text->starts_with('-')) return std::nullopt;
-  if (mark != std::string_view::npos) text->append(".").append(cell.substr(mark + 1));
-  const std::optional<amount> size = number_from<amount>(*text);
-  if (!size || !std::isfinite(*size)) return std::nullopt;
-  return sign * *size;
+std::optional<amount> amount_with(char decimal_mark, std::string_view cell) {
+  static const std::regex with_point = number_with('.', ',');
+  static const std::regex with_comma = number_with(',', '.');
+  constexpr std::size_t longest = 400;
+  if (const auto plain = number_from<std::int64_t>(cell)) return *plain;
+  std::cmatch parts;
+  if (cell.size() > longest ||
+      !std::regex_match(cell.begin(), cell.end(), parts, decimal_mark == '.' ? with_point : with_comma))
+    return std::nullopt;
+  std::string whole = parts[2];
+  std::erase_if(whole, [](char letter) { return letter < '0' || letter > '9'; });
+  return number_from<amount>(
+      fmt::format("{}{}.{}{}", parts[1].matched ? "-" : "", whole, parts.str(4), parts.str(5)));
 }
 
 }  // namespace
@@ -55,10 +38,11 @@ std::optional<amount> amount_with(char decimal_mark, std::string_view written) {
 bool is_amount(std::string_view cell) { return amount_with('.', cell) || amount_with(',', cell); }
 
 void number_style::learn_from(std::string_view cell) {
-  const bool may_have_a_point = amount_with('.', cell).has_value();
-  const bool may_have_a_comma = amount_with(',', cell).has_value();
-  has_decimal_points_ = has_decimal_points_ || (may_have_a_point && !may_have_a_comma);
-  has_decimal_commas_ = has_decimal_commas_ || (may_have_a_comma && !may_have_a_point);
+  const std::optional<amount> by_point = amount_with('.', cell);
+  const std::optional<amount> by_comma = amount_with(',', cell);
+  has_decimal_points_ = has_decimal_points_ || (by_point && !by_comma);
+  has_decimal_commas_ = has_decimal_commas_ || (by_comma && !by_point);
+  if (by_point && by_point == by_comma) largest_whole_ = std::max(largest_whole_, std::abs(*by_point));
 }
 
 amount number_style::read(std::string_view what, std::string_view cell, char separator) const {
@@ -75,9 +59,12 @@ amount number_style::read(std::string_view what, std::string_view cell, char sep
   if (!by_point || !by_comma || by_point == by_comma) return by_point.value_or(by_comma.value_or(0));
   if (has_decimal_points_ != has_decimal_commas_) return has_decimal_points_ ? *by_point : *by_comma;
 
-  // Spreadsheets separate by semicolons where the comma is the decimal mark. A tab tells nothing.
+  // Spreadsheets separate by semicolons where the comma is the decimal mark, but people also type thousands
+  // there. So the fraction must be nearer than those, by ratio, to the other numbers. A tab tells nothing.
+  const bool suits_the_rest = largest_whole_ * largest_whole_ <= *by_point * *by_comma;
   if (!has_decimal_points_ && separator == ',' && cell.find('.') != std::string_view::npos) return *by_point;
-  if (!has_decimal_points_ && separator == ';' && cell.find(',') != std::string_view::npos) return *by_comma;
+  if (!has_decimal_points_ && separator == ';' && cell.find(',') != std::string_view::npos && suits_the_rest)
+    return *by_comma;
   throw cell_error(
       fmt::format("{} is {}, which may mean {} or {}; use no thousands separator, and give one number "
                   "other than three decimals",

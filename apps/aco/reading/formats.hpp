@@ -1,80 +1,71 @@
-// The readers of the two kinds of file. Each is given the rows in turn, and may throw `cell_error` at any.
+// The steps from a file's cells to its problems. Unless it says otherwise, each throws `data_error`.
 #pragma once
 
 #include <array>
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <span>
 
 #include "aco/reading/read.hpp"
-#include "aco/reading/whole_units.hpp"
 #include "common/table.hpp"
 
 namespace yoke::apps::aco {
 
-/// After the three fields of numbers.
+/// Whether some way of writing numbers makes one of it.
+[[nodiscard]] bool is_amount(std::string_view cell);
+
+/// How one file writes them. `1,234` and `1.234` can each mean two numbers, and its other cells settle which.
+class number_style {
+ public:
+  /// Call it for every cell before the first is read.
+  void learn_from(std::string_view cell);
+
+  /// `separator` is the file's. Throws `cell_error`, which begins with `what`, for a cell that is empty, no
+  /// number, or ambiguous.
+  [[nodiscard]] amount read(std::string_view what, std::string_view cell, char separator) const;
+
+ private:
+  bool has_decimal_points_ = false;
+  bool has_decimal_commas_ = false;
+  amount largest_whole_ = 0;
+};
+
+struct read_amount {
+  amount value = 0;
+  std::size_t line = 0;
+};
+
+/// A job's numbers, by the first three of these indices.
+using read_job = std::array<read_amount, 3>;
+constexpr std::size_t time_field = 0;
+constexpr std::size_t weight_field = 1;
+constexpr std::size_t due_field = 2;
 constexpr std::size_t name_field = 3;
+constexpr std::array<std::string_view, 3> field_names{"the time", "the weight", "the due date"};
 constexpr std::array<std::string_view, 4> role_words{"time", "weight", "due", "job"};
 
-/// What `--columns` says.
-struct column_choice {
-  std::array<std::string, 4> headers;  ///< By field; empty for the usual ones.
-  std::vector<std::size_t> order;      ///< Three fields, or none.
-};
+constexpr std::size_t usual_instances = 125;  ///< In a file of OR-Library.
+constexpr std::string_view too_many_jobs = "there are more than the limit of 10,000 jobs";
+static_assert(most_jobs == 10'000);
 
-/// A planner's table, which has a header.
-class job_table {
- public:
-  explicit job_table(const column_choice& chosen);
+/// What `--columns` names, by field; empty for the usual headers.
+using chosen_headers = std::array<std::string, 4>;
 
-  [[nodiscard]] std::size_t header_score(const row& candidate) const;
-  void take(const row& values);
-  [[nodiscard]] problem_file finish(const std::string& path) const;
+/// For a `table_reader`.
+[[nodiscard]] std::size_t job_header_score(const chosen_headers& chosen, const row& candidate);
 
- private:
-  void take_header(const row& header);
-  [[nodiscard]] std::string_view cell(const row& values, std::size_t field) const;
-  [[nodiscard]] read_amount number(const std::string& path, const row& values, std::size_t field) const;
+[[nodiscard]] bool speaks_of_totals(const row& values);
 
-  std::array<std::vector<std::string>, 4> names_;  // the likeliest first
-  std::array<bool, 4> is_needed_{true, false, true, false};
-  std::array<std::optional<std::size_t>, 4> columns_;
-  row header_;
-  std::vector<row> rows_;
-  std::size_t sure_jobs_ = 0;  // rows that cannot be totals
-  number_style style_;
-  std::vector<std::string> notes_;
-};
+/// A planner's table, whose first row is its header.
+[[nodiscard]] problem_file read_job_table(const std::string& path, std::span<const row> rows,
+                                          const chosen_headers& chosen);
 
-/// Numbers alone, as OR-Library, Geiger or Tanaka lay them out.
-class benchmark_file {
- public:
-  /// Whether a file whose numbers begin so is one. Without an order of columns, cells need a header.
-  [[nodiscard]] static bool may_begin_with(const row& first, bool has_order);
+/// Numbers alone, as OR-Library, Geiger or Tanaka lay them out. `order` has three fields or none, and
+/// `asked_jobs` may be 0.
+[[nodiscard]] problem_file read_benchmark(const std::string& path, std::span<const read_amount> numbers,
+                                          std::vector<std::size_t> order, std::size_t asked_jobs);
 
-  void take(const row& values);
-  [[nodiscard]] problem_file finish(const std::string& path, std::vector<std::size_t> order,
-                                    std::size_t jobs) const;
-
- private:
-  struct layout {
-    std::size_t jobs = 0;
-    bool is_by_row = false;
-  };
-
-  // Both throw `data_error` if the numbers do not fit.
-  [[nodiscard]] layout layout_after_count(const std::string& path, bool has_order) const;
-  [[nodiscard]] layout layout_with_no_count(const std::string& path, bool has_order, std::size_t jobs) const;
-
-  struct line {
-    std::size_t number = 0;
-    std::size_t count = 0;
-  };
-
-  std::vector<read_amount> numbers_;
-  std::vector<line> lines_;
-};
+/// Long fractions are rounded, with a note, only as far as it takes. Refuses a negative time or weight, and a
+/// cost that could overflow.
+[[nodiscard]] problem in_whole_units(const std::string& path, const std::vector<read_job>& jobs,
+                                     std::vector<std::string>& notes);
 
 }  // namespace yoke::apps::aco

@@ -2,16 +2,14 @@
 #include "aco/reading/known_costs.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <filesystem>
 #include <limits>
-#include <optional>
 #include <utility>
 
+#include "aco/reading/formats.hpp"
 #include "common/data_error.hpp"
 #include "common/headers.hpp"
-#include "common/table.hpp"
 #include "common/text.hpp"
 
 namespace yoke::apps::aco {
@@ -26,9 +24,8 @@ std::vector<std::string> cost_headers() {
 // A header, or else a row of two cells or more, shows the separator.
 std::size_t header_score(const row& candidate) {
   if (has_column_named(cost_headers(), candidate)) return 2;
-  const bool is_cut_wrongly = candidate[0].find_first_of(";|") != std::string_view::npos;
-  return !is_cut_wrongly && candidate.cells.size() > 1 && std::ranges::any_of(candidate.cells, is_amount) ? 1
-                                                                                                          : 0;
+  if (candidate[0].find_first_of(";|") != std::string_view::npos) return 0;  // it is cut wrongly
+  return candidate.cells.size() > 1 && std::ranges::any_of(candidate.cells, is_amount) ? 1 : 0;
 }
 
 struct cost_columns {
@@ -54,14 +51,11 @@ cost_columns columns_of(const row& first) {
 // How many parts of two paths are the same, from the file's name up.
 std::ptrdiff_t likeness(std::string listed, const std::string& file) {
   std::ranges::replace(listed, '\\', '/');
-  const auto parts_of = [](const fs::path& path) {
-    std::vector<std::string> parts(path.begin(), path.end());
-    std::ranges::reverse(parts);
-    return parts;
-  };
-  const auto one = parts_of(lower_case(listed));
-  const auto other = parts_of(lower_case(fs::absolute(file).lexically_normal().string()));
-  return std::ranges::mismatch(one, other).in1 - one.begin();
+  const fs::path one = lower_case(listed);
+  const fs::path other = lower_case(fs::absolute(file).lexically_normal().string());
+  const std::vector<fs::path> parts(one.begin(), one.end());
+  const std::vector<fs::path> others(other.begin(), other.end());
+  return std::mismatch(parts.rbegin(), parts.rend(), others.rbegin(), others.rend()).first - parts.rbegin();
 }
 
 }  // namespace
@@ -69,30 +63,27 @@ std::ptrdiff_t likeness(std::string listed, const std::string& file) {
 known_costs::known_costs(std::string path, const std::string& encoding) : path_(std::move(path)) {
   std::vector<row> rows;
   number_style style;
-  read_table(path_, encoding, {header_score, [&](const row& values) {
-                                 const bool is_a_title =
-                                     rows.empty() && header_score(values) == 0 && !is_amount(values[0]);
-                                 if (!is_a_title) rows.push_back(values);
-                                 for (const std::string& cell : values.cells) style.learn_from(cell);
-                               }});
+  const auto gather = [&](const row& values) {
+    if (!rows.empty() || header_score(values) != 0 || is_amount(values[0]))
+      rows.push_back(values);  // no title
+    for (const std::string& cell : values.cells) style.learn_from(cell);
+  };
+  read_table(path_, encoding, {header_score, gather});
 
   cost_columns columns;
-  for (const row& values : rows) {
-    try {
-      if (columns.width == 0) columns = columns_of(values);
-      if (has_column_named(cost_headers(), values)) continue;
-      if (values.width() > columns.width || values[columns.cost].find(' ') != std::string_view::npos)
-        throw cell_error(
-            "there are too many numbers; write a cost with a decimal point, and no thousands separator");
-      entry own{std::string(columns.file ? values[*columns.file] : ""),
-                style.read("the cost", values[columns.cost], values.separator)};
-      if (own.cost < 0) throw cell_error("the cost is negative");
-      if (own.file == std::to_string(entries_.size() + 1)) own.file.clear();  // a numbered list
-      entries_.push_back(std::move(own));
-    } catch (const cell_error& fault) {
-      throw data_error(path_, values.line, fault.what());
-    }
-  }
+  const auto take = [&](const row& values) {
+    if (columns.width == 0) columns = columns_of(values);
+    if (has_column_named(cost_headers(), values)) return;
+    if (values.width() > columns.width || values[columns.cost].find(' ') != std::string_view::npos)
+      throw cell_error(
+          "there are too many numbers; write a cost with a decimal point, and no thousands separator");
+    entry own{std::string(columns.file ? values[*columns.file] : ""),
+              style.read("the cost", values[columns.cost], values.separator)};
+    if (own.cost < 0) throw cell_error("the cost is negative");
+    if (own.file == std::to_string(entries_.size() + 1)) own.file.clear();  // a numbered list
+    entries_.push_back(std::move(own));
+  };
+  for (const row& values : rows) at_line(path_, values.line, [&] { take(values); });
   if (entries_.empty())
     throw data_error(path_, "the file holds no cost; give one a line, or rows of file,optimum");
 }

@@ -1,13 +1,10 @@
 // The best costs that are known for some instances.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "aco/problem.hpp"
-#include "aco/reading/amounts.hpp"
 
 namespace yoke::apps::aco {
 

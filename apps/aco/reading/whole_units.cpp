@@ -1,11 +1,10 @@
 // Choosing the units, and checking the range.
-#include "aco/reading/whole_units.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <optional>
 
+#include "aco/reading/formats.hpp"
 #include "common/data_error.hpp"
 
 namespace yoke::apps::aco {
@@ -14,8 +13,6 @@ namespace {
 constexpr int most_decimals = 12;
 constexpr int decimals_always_kept = 4;
 constexpr amount largest_number = 1e18L;  // in whole units; a few of them add up within 64 bits
-
-amount scaled(amount value, int decimals) { return value * std::pow(10.0L, decimals); }
 
 // More than `most_decimals` if those are too few. A spreadsheet's 0.30000000000000004 has one.
 int decimals_of(amount value) {
@@ -27,41 +24,37 @@ int decimals_of(amount value) {
   return decimals;
 }
 
+// Decimals of time and of weight.
 struct units {
   int time = 0;
   int weight = 0;
 
-  [[nodiscard]] int of(std::size_t field) const noexcept { return field == weight_field ? weight : time; }
+  [[nodiscard]] amount whole(const read_job& each, std::size_t field) const {
+    return std::round(each.at(field).value * std::pow(10.0L, field == weight_field ? weight : time));
+  }
 };
 
 // The line of the number with which the search's arithmetic could first overflow. No move changes a job's
 // cost by more than its weight for the whole time.
 std::optional<std::size_t> line_of_overflow(const std::vector<read_job>& jobs, units own) {
-  const auto whole = [&](const read_job& each, std::size_t field) {
-    return std::round(scaled(each.at(field).value, own.of(field)));
-  };
   amount total_time = 0;
   for (const read_job& each : jobs) {
-    total_time += whole(each, time_field);
+    total_time += own.whole(each, time_field);
     if (total_time > largest_number) return each[time_field].line;
     for (const std::size_t field : {weight_field, due_field}) {
-      if (std::abs(whole(each, field)) > largest_number) return each.at(field).line;
+      if (std::abs(own.whole(each, field)) > largest_number) return each.at(field).line;
     }
   }
   amount worst = 0;
   for (const read_job& each : jobs) {
-    const amount due = whole(each, due_field);
-    if (due < total_time) worst += whole(each, weight_field) * (total_time - std::min(due, 0.0L));
+    const amount due = own.whole(each, due_field);
+    if (due < total_time) worst += own.whole(each, weight_field) * (total_time - std::min(due, 0.0L));
     if (worst > std::numeric_limits<std::int64_t>::max()) return each[weight_field].line;
   }
   return std::nullopt;
 }
 
 }  // namespace
-
-std::string too_many_jobs() {
-  return fmt::format("there are more than the limit of {} jobs", fmt::group_digits(most_jobs));
-}
 
 problem in_whole_units(const std::string& path, const std::vector<read_job>& jobs,
                        std::vector<std::string>& notes) {
@@ -91,9 +84,8 @@ problem in_whole_units(const std::string& path, const std::vector<read_job>& job
 
   problem made{.name = path, .time_decimals = own.time, .weight_decimals = own.weight};
   for (const read_job& each : jobs) {
-    made.jobs.push_back({std::llround(scaled(each[time_field].value, own.time)),
-                         std::llround(scaled(each[weight_field].value, own.weight)),
-                         std::llround(scaled(each[due_field].value, own.time))});
+    const auto whole = [&](std::size_t field) { return static_cast<std::int64_t>(own.whole(each, field)); };
+    made.jobs.push_back({whole(time_field), whole(weight_field), whole(due_field)});
   }
   return made;
 }
