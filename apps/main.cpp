@@ -1,12 +1,9 @@
 // The `yoke` command: choosing a command, and the exit codes.
 #include <cerrno>
 #include <csignal>
-#include <cstdio>
 #include <exception>
 #include <stdexcept>
-#include <string>
 #include <system_error>
-#include <vector>
 
 #include <yoke/core/error.hpp>
 
@@ -60,11 +57,6 @@ outcome dispatch(int count, char** words) {
   throw std::invalid_argument(call_for_a_command(program) + " (see --help)");
 }
 
-int complain(const std::exception& failure, int exit_code) {
-  remark("{}", failure.what());
-  return exit_code;
-}
-
 }  // namespace
 }  // namespace yoke::apps
 
@@ -77,11 +69,10 @@ int main(int count, char** words) {
     fmt::print("{}", done.printed);
     if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "standard output");
     return was_interrupted() ? interrupted_exit_code : done.is_complete ? 0 : bad_data;
-  } catch (const yoke::placement_error& failure) {
-    return complain(failure, bad_usage);
-  } catch (const std::invalid_argument& failure) {
-    return complain(failure, bad_usage);
   } catch (const std::exception& failure) {
-    return complain(failure, bad_data);
+    remark("{}", failure.what());
+    const bool is_misuse = dynamic_cast<const yoke::placement_error*>(&failure) != nullptr ||
+                           dynamic_cast<const std::invalid_argument*>(&failure) != nullptr;
+    return is_misuse ? bad_usage : bad_data;
   }
 }

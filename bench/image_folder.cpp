@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <yoke/core/detail/thread_pool.hpp>
 #include <yoke/yoke.hpp>
@@ -11,6 +12,7 @@
 #include "image/files/image_file.hpp"
 #include "image/filters/filters.hpp"
 #include "support/files.hpp"
+#include "support/pictures.hpp"
 #include "support/process.hpp"
 #include "targets.hpp"
 
@@ -36,8 +38,8 @@ double smooth_noise(std::uint64_t seed, std::size_t side, std::size_t x, std::si
 }
 
 // With detail at every scale, so that it compresses about as a photograph does.
-image::picture random_scene(std::uint64_t seed) {
-  image::picture scene(two_megapixels);
+image::picture random_scene(std::uint64_t seed, const image::layout& shape = two_megapixels) {
+  image::picture scene(shape);
   for (std::size_t plane = 0; plane < 3; ++plane) {
     const auto sample_at = [=](std::uint64_t y, std::uint64_t x) {
       double light = 128;
@@ -45,8 +47,7 @@ image::picture random_scene(std::uint64_t seed) {
         light += 4 * std::sqrt(side) * smooth_noise(3 * seed + plane, side, x, y);
       return static_cast<image::sample>(light);
     };
-    wrap(scene.plane(plane), two_megapixels.height, two_megapixels.width) =
-        map(sample_at, indices(two_megapixels.height, two_megapixels.width));
+    scene.array(plane) = map(sample_at, indices(shape.height, shape.width));
   }
   return scene;
 }
@@ -61,8 +62,9 @@ class image_job {
     for (std::size_t i = 0; i < images; ++i) {
       const fs::path original = originals.path() / fmt::format("{}{}", i % scenes, extension);
       if (!fs::exists(original))
-        write_image(original, random_scene(i),
-                    extension == ".png" ? image::file_format::png : image::file_format::jpeg);
+        image::write_image(
+            original,
+            {extension == ".png" ? image::file_format::png : image::file_format::jpeg, {{random_scene(i)}}});
       fs::create_symlink(original, file("in", i));
     }
   }
@@ -81,8 +83,8 @@ class image_job {
   }
 
   void check(int tolerance) const {
-    const image::picture expected = blur(image::read_image(file("in", images_ - 1)).pixels, 9, 1);
-    const image::picture found = image::read_image(file("out", images_ - 1)).pixels;
+    const image::picture expected = blur(support::picture_in(file("in", images_ - 1)), 9, 1);
+    const image::picture found = support::picture_in(file("out", images_ - 1));
     const auto is_near = [=](int one, int other) { return std::abs(one - other) <= tolerance; };
     if (!std::ranges::equal(found.plane(1), expected.plane(1), is_near))
       throw std::runtime_error("a blurred image is wrong\n");
@@ -124,6 +126,23 @@ void add_blurrer(const std::string& name, int tolerance,
   });
 }
 
+// Megapixels a second, by the time for which the command says that it filtered. The result is checked against
+// the first one.
+double rate_on_one_large_image(std::size_t threads) {
+  static const support::scratch_folder folder;
+  const std::string in = folder.path() / "in.jpg";
+  const std::string out = folder.path() / "out.jpg";
+  if (!fs::exists(in))
+    image::write_image(in, {image::file_format::jpeg, {{random_scene(1, {12'500, 8'000})}}});
+  const nlohmann::json said = nlohmann::json::parse(
+      output_of(support::process({"yoke", "image", "blur", in, "--out", out, "--devices", "cpu", "--threads",
+                                  std::to_string(threads), "--json"})));
+  static const std::string first = support::contents_of(out);
+  if (support::contents_of(out) != first)
+    throw std::runtime_error("the blurred image depends on the threads\n");
+  return 100 / said["devices"][0]["seconds"].get<double>();
+}
+
 }  // namespace
 
 std::vector<target> add_image_folders() {
@@ -141,7 +160,15 @@ std::vector<target> add_image_folders() {
   for (const std::size_t images : {100U, 1000U})
     add_measurement(fmt::format("images/memory/{}", images),
                     [=] { return peak_mebibytes_of(image_job(images, ".jpg").by_yoke("cpu")); });
+  add_measurement("images/large/one_core", [] { return rate_on_one_large_image(1); });
+  add_measurement("images/large/all_cores", [] { return rate_on_one_large_image(detail::core_count()); });
   return {
+      {"blurring one 100-megapixel image on one core: megapixels a second", "images/large/one_core"},
+      {"the same on all cores, against one",
+       "images/large/all_cores",
+       {"images/large/one_core"},
+       at_least,
+       static_cast<double>(detail::core_count()) / 2},
       {"blurring 2-megapixel PNGs: images a second", "images/yoke"},
       {"the same, against ImageMagick",
        "images/yoke",

@@ -11,20 +11,15 @@ namespace {
 
 using offers = std::vector<std::string>;
 
-std::map<std::string, std::string> scripts() {
-  return {{
-              "bash",
+constexpr const char* bash_script =
 #include "completion.bash.inc"
-          },
-          {
-              "fish",
+    ;
+constexpr const char* fish_script =
 #include "completion.fish.inc"
-          },
-          {
-              "zsh",
+    ;
+constexpr const char* zsh_script =
 #include "completion.zsh.inc"
-          }};
-}
+    ;
 
 // An option group is a subcommand with no name.
 std::vector<const CLI::Option*> options_of(const CLI::App& command) {
@@ -92,7 +87,9 @@ void add_completion_command(CLI::App& program, action& chosen) {
   const auto line = std::make_shared<std::string>();
   CLI::App& command =
       *program.add_subcommand("completion", "Print the script by which a shell completes these commands");
-  add_parsed(command, "SHELL", *script, one_of(scripts()), "bash, fish or zsh", "The shell")
+  const auto scripts =
+      one_of<std::string>({{"bash", bash_script}, {"fish", fish_script}, {"zsh", zsh_script}});
+  add_parsed(command, "SHELL", *script, scripts, "bash, fish or zsh", "The shell")
       ->type_name("bash|fish|zsh");
   command.add_option("--line", *line, "What the scripts ask: the words that may end this line")->group("");
   command.callback([=, &program, &chosen] {

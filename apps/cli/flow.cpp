@@ -1,6 +1,5 @@
 // The arguments of `yoke flow`.
 #include <memory>
-#include <stdexcept>
 
 #include "cli/options.hpp"
 #include "flow/commands.hpp"

@@ -25,8 +25,8 @@ outcome filter_images(const image_arguments& given) {
     files.inputs.insert(files.inputs.end(), each.inputs.begin(), each.inputs.end());
     files.outputs.emplace_back(each.output, image::written_image);
   }
-  return run_as_asked(given.running, std::move(files),
-                      [&] { return image::command(list.tasks, given.asked, given.running.json); });
+  const action work = [&] { return image::command(list.tasks, given.asked, given.running.json); };
+  return run_as_asked(given.running, std::move(files), work);
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 // The arguments of the commands that are about this machine.
+#include "machine.hpp"
+
 #include <memory>
 
 #include "cli/options.hpp"
-#include "devices.hpp"
-#include "doctor.hpp"
 #include "models.hpp"
 
 namespace yoke::apps {

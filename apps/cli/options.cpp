@@ -1,8 +1,11 @@
-// The options that several commands have.
+// The options that several commands have, and acting on them.
 #include "cli/options.hpp"
 
 #include <algorithm>
 #include <filesystem>
+
+#include <yoke/core/placement.hpp>
+#include <yoke/profiler/recording.hpp>
 
 namespace yoke::apps {
 
@@ -57,6 +60,22 @@ void add_running_options(CLI::App& command, running_options& given) {
 void add_running_options(CLI::App& command, running_options& given, std::size_t& threads) {
   add_count(command, "--threads", threads, 1024, "The most CPU threads [one a core]");
   add_running_options(command, given);
+}
+
+outcome run_as_asked(const running_options& given, command_files files, const action& work) {
+  std::optional<on> placement;
+  if (given.devices) placement.emplace(*given.devices);
+  static_cast<void>(this_device());  // so that a wrong YOKE_DEVICES is refused before any work
+  files.outputs.push_back({given.trace, {"a trace", R"(\{"displayTimeUnit":"ms","traceEvents":\[)"}});
+  files.outputs.push_back({given.report, {"a report", "<!DOCTYPE html>[^]*<title>Yoke report</title>"}});
+  check_outputs(files);
+  if (!given.trace && !given.report) return work();
+
+  const recording whole;
+  outcome done = work();
+  if (given.trace) whole.write_trace(*given.trace);
+  if (given.report) whole.write_report(*given.report);
+  return done;
 }
 
 }  // namespace yoke::apps

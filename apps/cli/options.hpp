@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -12,10 +13,14 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include "cli/running.hpp"
+#include "common/outcome.hpp"
+#include "common/output_file.hpp"
 #include "common/text.hpp"
 
 namespace yoke::apps {
+
+/// Does a command's work.
+using action = std::function<outcome()>;
 
 /// Each adds its commands. The one that is given sets `chosen`.
 void add_football_commands(CLI::App& program, action& chosen);
@@ -73,8 +78,18 @@ void add_output_option(CLI::App& command, const std::string& flag, std::optional
 
 void add_encoding_option(CLI::App& command, std::string& encoding);
 
+struct running_options {
+  std::optional<std::string> devices;
+  std::optional<std::string> trace;
+  std::optional<std::string> report;
+  bool json = false;
+};
+
 void add_json_option(CLI::App& command, bool& json);
 void add_running_options(CLI::App& command, running_options& given);
 void add_running_options(CLI::App& command, running_options& given, std::size_t& threads);
+
+/// Checks the outputs, runs `work` under the placement, and records it if that was asked for.
+[[nodiscard]] outcome run_as_asked(const running_options& given, command_files files, const action& work);
 
 }  // namespace yoke::apps

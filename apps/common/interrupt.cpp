@@ -11,15 +11,10 @@
 namespace yoke::apps {
 namespace {
 
-struct interruption {
-  std::atomic<bool> can_wind_up = false;
-  std::stop_source stop;
-};
-
-interruption& of_the_process() {
-  static auto& only = *new interruption;  // the waiting thread outlives static destructors
-  return only;
-}
+// NOLINTBEGIN(*-avoid-non-const-global-variables)
+std::atomic<bool> can_wind_up = false;
+auto& winding_up = *new std::stop_source;  // the waiting thread outlives static destructors
+// NOLINTEND(*-avoid-non-const-global-variables)
 
 }  // namespace
 
@@ -28,9 +23,8 @@ void end_on_interrupt() {
   sigemptyset(&interrupt);
   sigaddset(&interrupt, SIGINT);
   pthread_sigmask(SIG_BLOCK, &interrupt, nullptr);  // which every later thread inherits
-  std::thread([interrupt, &state = of_the_process()] {
-    for (int signal = 0;
-         sigwait(&interrupt, &signal) == 0 && state.can_wind_up && state.stop.request_stop();) {
+  std::thread([interrupt] {
+    for (int signal = 0; sigwait(&interrupt, &signal) == 0 && can_wind_up && winding_up.request_stop();) {
     }
     static_cast<void>(std::fputs("\nyoke: interrupted\n", stderr));
     _exit(interrupted_exit_code);
@@ -38,10 +32,10 @@ void end_on_interrupt() {
 }
 
 std::stop_token stop_on_interrupt() {
-  of_the_process().can_wind_up = true;
-  return of_the_process().stop.get_token();
+  can_wind_up = true;
+  return winding_up.get_token();
 }
 
-bool was_interrupted() { return of_the_process().stop.stop_requested(); }
+bool was_interrupted() { return winding_up.stop_requested(); }
 
 }  // namespace yoke::apps

@@ -2,7 +2,7 @@
 #include "common/spreadsheet.hpp"
 
 #include <algorithm>
-#include <array>
+#include <ctime>
 
 #include <csv.h>
 #include <fmt/format.h>
@@ -12,12 +12,9 @@
 namespace yoke::apps {
 namespace {
 
-bool is_month(std::string_view word) {
-  constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
-                                                    "may",       "june",     "july",     "august",
-                                                    "september", "october",  "november", "december"};
-  return word.size() >= 3 &&
-         std::ranges::any_of(months, [&](auto month) { return month.starts_with(lower_case(word)); });
+bool is_month(const std::string& word) {
+  std::tm unused{};
+  return strptime(word.c_str(), "%B", &unused) == word.c_str() + word.size() || is_one_of(word, {"sept"});
 }
 
 bool would_be_converted(std::string_view text) {
@@ -30,7 +27,7 @@ bool would_be_converted(std::string_view text) {
     return text.size() > (text.front() == '0' ? 1 : digits_that_survive);
   const std::size_t first = text.find_first_not_of(in_numbers);
   if (first == std::string_view::npos) return true;
-  const std::string_view word = text.substr(first, text.find_last_not_of(in_numbers) + 1 - first);
+  const std::string word(text.substr(first, text.find_last_not_of(in_numbers) + 1 - first));
   return is_month(word) || is_one_of(word, {"€", "£"}) || (first != 0 && is_one_of(word, {"e", "am", "pm"}));
 }
 

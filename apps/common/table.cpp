@@ -97,20 +97,16 @@ void read_table(const std::string& path, const std::string& encoding, const tabl
   row_parser parser(separator);
   for (; !rest.empty(); ++line) {
     const std::string_view next = take_line(rest);
-    if (!parser.feed(next, line, rest.empty())) {
+    if (!parser.feed(next, line, rest.empty()))
       throw data_error(path, parser.current_line(), "a double quote is out of place, or is never closed");
-    }
     for (const row& each : parser.take_rows()) {
       try {
         reader.take(each);
       } catch (const cell_error& fault) {
-        const bool needs_a_hint =
-            std::string_view(fault.what()).find("--encoding") == std::string_view::npos &&
-            !decode(std::string(next), "UTF-8").is_whole;
-        throw data_error(
-            path, each.line,
-            fmt::format("{}{}", fault.what(),
-                        needs_a_hint ? "; the line is not UTF-8, so it may need --encoding" : ""));
+        std::string cause = fault.what();
+        if (cause.find("--encoding") == std::string::npos && !decode(std::string(next), "UTF-8").is_whole)
+          cause += "; the line is not UTF-8, so it may need --encoding";
+        throw data_error(path, each.line, cause);
       }
     }
   }

@@ -3,12 +3,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <stdexcept>
 
-#include <fmt/format.h>
 #include <iconv.h>
 
 #include "common/data_error.hpp"

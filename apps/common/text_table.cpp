@@ -10,8 +10,7 @@ namespace yoke::apps {
 std::string aligned(const text_table& rows, std::initializer_list<std::size_t> names) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& cells : rows)
-    std::ranges::transform(
-        cells, widths, widths.begin(), [](auto a, auto b) { return std::max(a, b); }, &std::string::size);
+    std::ranges::transform(cells, widths, widths.begin(), std::ranges::max, &std::string::size);
   std::string text;
   for (const auto& cells : rows) {
     for (std::size_t column = 0; column < cells.size(); ++column) {

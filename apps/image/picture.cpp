@@ -7,22 +7,18 @@
 
 #include <sys/mman.h>
 
-#include <yoke/core/pinned.hpp>
+#include <yoke/yoke.hpp>
 
 namespace yoke::apps::image {
 namespace {
 
-std::shared_ptr<sample> pinned_samples(std::size_t count) {
-  return {pinned_allocator<sample>().allocate(count),
-          [count](sample* all) { pinned_allocator<sample>().deallocate(all, count); }};
-}
-
-// Touching small pages for the first time would take longer than blurring them.
-std::shared_ptr<sample> ordinary_samples(std::size_t count) {
+std::shared_ptr<sample> new_samples(std::size_t count, memory kind) {
+  if (pinned_allocator<sample> pinned; kind == memory::pinned)
+    return {pinned.allocate(count), [=](sample* all) mutable { pinned.deallocate(all, count); }};
   const std::size_t bytes = count == 0 ? 1 : count * sizeof(sample);
   void* const pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
-  madvise(pages, bytes, MADV_HUGEPAGE);
+  madvise(pages, bytes, MADV_HUGEPAGE);  // first touching small pages would take longer than blurring them
   return {static_cast<sample*>(pages), [bytes](sample* all) { munmap(all, bytes); }};
 }
 
@@ -32,19 +28,17 @@ picture::picture(const layout& shape, colour_space space, memory kind)
     : shape_(shape),
       space_(std::move(space)),
       kind_(kind),
-      samples_(
-          (kind == memory::pinned ? pinned_samples : ordinary_samples)(shape.planes() * shape.pixels())) {}
+      samples_(new_samples(shape.planes() * shape.pixels(), kind)) {}
 
 bool picture::is_opaque() const {
-  return !shape_.has_alpha || std::ranges::all_of(plane(shape_.colours), [top = shape_.top()](sample alpha) {
-    return alpha == top;
-  });
+  if (!shape_.has_alpha) return true;
+  const on cores("cpu");  // since an upload would take longer
+  return all_of(array(shape_.colours), [top = shape_.top()](sample alpha) { return alpha == top; });
 }
 
 picture picture::widened_to(const layout& wider) const {
   if (wider == shape_) return *this;
-  // A profile for grey does not describe colours.
-  picture wide(wider, wider.colours == shape_.colours ? space_ : colour_space{.gamma = space_.gamma}, kind_);
+  picture wide(wider, space_, kind_);
   const auto deepened = [by = wider.top() / shape_.top()](sample own) {
     return static_cast<sample>(own * by);
   };

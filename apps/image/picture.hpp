@@ -1,12 +1,13 @@
 // A decoded, upright image.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
-#include <optional>
 #include <span>
-#include <vector>
+#include <string>
+
+#include <yoke/core/view.hpp>
 
 namespace yoke::apps::image {
 
@@ -16,7 +17,7 @@ using sample = std::uint16_t;
 struct layout {
   std::size_t width = 0;
   std::size_t height = 0;
-  std::size_t colours = 3;  ///< Or 1, for grey.
+  std::size_t colours = 3;  ///< Or 1 for grey, or 4 for inks that are yet to be converted.
   bool has_alpha = false;
   unsigned depth = 8;  ///< Or 16.
 
@@ -27,29 +28,32 @@ struct layout {
   friend bool operator==(const layout&, const layout&) = default;
 };
 
-/// What a file says of how its samples are to be shown. It is passed on, and never applied.
+/// What a file says of how its samples are to be shown.
 struct colour_space {
-  std::vector<std::uint8_t> icc_profile;
-  std::optional<std::uint32_t> gamma;  ///< As in PNG, times 100,000.
+  std::string icc_profile;
+  std::map<std::string, std::string> png_chunks;  ///< The data of gAMA, cHRM, sRGB and their kin, by type.
 };
 
 enum class memory : std::uint8_t { ordinary, pinned };
 
-/// A plane for each colour, and then one for alpha. Copies share their samples.
+/// A plane for each colour, and then one for alpha. Like a span, it is a handle: copies share their samples.
 class picture {
  public:
-  /// The samples are left to be written.
+  /// Ordinary samples start as 0, and pinned ones are left to be written.
   explicit picture(const layout& shape, colour_space space = {}, memory kind = memory::ordinary);
 
   [[nodiscard]] const layout& shape() const noexcept { return shape_; }
   [[nodiscard]] const colour_space& space() const noexcept { return space_; }
+  [[nodiscard]] colour_space& space() noexcept { return space_; }
 
   /// Row after row.
-  [[nodiscard]] std::span<sample> plane(std::size_t number) noexcept {
+  [[nodiscard]] std::span<sample> plane(std::size_t number) const noexcept {
     return {samples_.get() + number * shape_.pixels(), shape_.pixels()};
   }
-  [[nodiscard]] std::span<const sample> plane(std::size_t number) const noexcept {
-    return {samples_.get() + number * shape_.pixels(), shape_.pixels()};
+
+  /// A plane as an operand or a target of the data-parallel skeletons.
+  [[nodiscard]] auto array(std::size_t number) const {
+    return wrap(plane(number), shape_.height, shape_.width);
   }
 
   /// Another of this kind, to be written.
@@ -67,5 +71,12 @@ class picture {
   memory kind_;
   std::shared_ptr<sample> samples_;
 };
+
+/// In that space, with that many colours. An image whose own space means the same is returned as it is.
+/// Throws `cell_error` for a space that is damaged or not known, as does the next.
+[[nodiscard]] picture converted(const picture& image, const colour_space& space, std::size_t colours);
+
+/// In sRGB or with an ICC profile, which are all that a JPEG can say of its colours.
+[[nodiscard]] picture without_png_chunks(const picture& image);
 
 }  // namespace yoke::apps::image

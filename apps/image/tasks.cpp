@@ -1,14 +1,11 @@
 // Listing folders, pairing their files, and naming the outputs.
-#include "image/tasks.hpp"
-
 #include <algorithm>
 #include <filesystem>
-#include <stdexcept>
-#include <utility>
 
 #include "common/data_error.hpp"
 #include "common/remark.hpp"
 #include "common/text.hpp"
+#include "image/command.hpp"
 
 namespace yoke::apps::image {
 namespace {

@@ -21,13 +21,13 @@ class image_folder {
   picture put(const std::string& name, const layout& shape = {20, 12},
               file_format format = file_format::png) {
     std::filesystem::create_directories(std::filesystem::path(at(name)).parent_path());
-    write_image(at(name), random_picture(shape, ++seed_), format);
-    return read_image(at(name)).pixels;
+    write_image(at(name), {format, {{random_picture(shape, ++seed_)}}});
+    return picture_in(at(name));
   }
   void put_text(const std::string& name) const { static_cast<void>(folder_.write(name, "no image")); }
 
   [[nodiscard]] std::vector<int> samples_in(const std::string& name) const {
-    return samples_of(read_image(at(name)).pixels);
+    return samples_of(picture_in(at(name)));
   }
 
   [[nodiscard]] std::set<std::string> names_in(const std::string& name) const {
@@ -125,7 +125,66 @@ TEST_F(image_command, leaves_only_whole_images_after_ctrl_c) {
                 .exit_code,
             130);
   EXPECT_LT(names_in("out").size(), 2000);
-  for (const std::string& name : names_in("out")) EXPECT_EQ(stored_layout(at("out/" + name)).width, 400);
+  for (const std::string& name : names_in("out")) EXPECT_EQ(picture_in(at("out/" + name)).shape().width, 400);
+}
+
+TEST_F(image_command, filters_every_frame_of_an_animation) {
+  const layout shape{20, 12, 3, true};
+  const std::vector<frame> frames{{random_picture(shape, 1), 0x10002}, {random_picture(shape, 2), 0x30004}};
+  write_image(at("a.png"), {file_format::png, frames, 5});
+  const stored_image source = read_image(at("a.png"));
+  const picture still = put("still.png", shape);
+  const auto expect_frames = [&](const words& asked, const auto& filter) {
+    EXPECT_EQ(command(words{"image"} + asked + words{"--out", at("b.png")}).err, "");
+    const stored_image result = read_image(at("b.png"));
+    EXPECT_EQ(result.plays, 5);
+    ASSERT_EQ(result.frames.size(), 2);
+    for (std::size_t i = 0; i < 2; ++i) {
+      EXPECT_EQ(result.frames[i].delay, frames[i].delay);
+      EXPECT_EQ(samples_of(result.frames[i].pixels), samples_of(filter(source.frames[i].pixels))) << asked[0];
+    }
+  };
+  expect_frames({"blur", at("a.png")}, [](const picture& own) { return blur(own, 9, 1); });
+  expect_frames({"merge", at("a.png"), at("still.png")},
+                [&](const picture& own) { return merge(own, still); });
+  expect_frames({"merge", at("still.png"), at("a.png")},
+                [&](const picture& own) { return merge(still, own); });
+  EXPECT_THAT(command({"image", "sobel", at("a.png"), "--out", at("b.jpg")}).err,
+              HasSubstr("only the first frame"));
+
+  write_image(at("three.png"), {file_format::png, {frames[0], frames[1], frames[0]}});
+  EXPECT_THAT(command({"image", "merge", at("a.png"), at("three.png"), "--out", at("c.png")}).err,
+              HasSubstr("a.png: it has 2 frames, and " + at("three.png") + " has 3"));
+}
+
+TEST_F(image_command, merges_in_the_first_inputs_colour_space) {
+  picture linear({4, 4}, {.png_chunks = {{"gAMA", std::string("\0\1\x86\xA0", 4)}}});
+  for (std::size_t plane = 0; plane < 3; ++plane) std::ranges::fill(linear.plane(plane), 55);
+  write_image(at("linear.png"), {file_format::png, {{linear}}});
+  write_image(at("black.png"), {file_format::png, {{picture({4, 4})}}});
+  EXPECT_EQ(command({"image", "merge", at("black.png"), at("linear.png"), "--out", at("b.png")}).exit_code,
+            0);
+  EXPECT_THAT(samples_in("b.png"), ::testing::Each(128));
+}
+
+TEST_F(image_command, shares_one_image_among_the_threads) {
+  const picture source = put("a.png", {1500, 1500, 1});
+  const auto threads_in = [&](const std::string& devices) {
+    EXPECT_EQ(command({"image", "blur", at("a.png"), "--repeat", "20", "--threads", "3", "--devices", devices,
+                       "--out", at("b.png"), "--trace", at("t.json")})
+                  .exit_code,
+              0);
+    EXPECT_EQ(samples_in("b.png"), samples_of(blur(source, 9, 20)));
+    const nlohmann::json trace = nlohmann::json::parse(contents_of(at("t.json")));
+    std::set<int> threads;
+    for (const nlohmann::json& event : trace["traceEvents"]) {
+      if (event["name"].get<std::string>().starts_with("map_overlap"))
+        threads.insert(event["tid"].get<int>());
+    }
+    return threads.size();
+  };
+  EXPECT_THAT(threads_in("cpu"), ::testing::AnyOf(2, 3));
+  EXPECT_LE(threads_in("seq"), 1);
 }
 
 class image_commands : public device_test, protected image_folder {};

@@ -51,7 +51,7 @@ TEST_F(outputs, of_the_ants_replace_only_their_own_kind) {
 TEST_F(outputs, that_are_images_replace_no_photograph) {
   for (const auto& [name, format] :
        {std::pair{"b.png", image::file_format::png}, {"b.jpg", image::file_format::jpeg}}) {
-    write_image(at("a"), random_picture({20, 12}), format);
+    image::write_image(at("a"), {format, {{random_picture({20, 12})}}});
     std::string photograph = contents_of(at("a"));
     photograph.replace(photograph.find("Yoke"), 4, "GIMP");
     expect_guarded({"image", "sobel", at("a"), "--out"}, name, photograph);

@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include "image/picture.hpp"
+#include "image/files/image_file.hpp"
 
 namespace yoke::support {
 
@@ -23,6 +23,11 @@ inline apps::image::picture random_picture(const apps::image::layout& shape, uns
     }
   }
   return made;
+}
+
+/// A file's first frame.
+inline apps::image::picture picture_in(const std::string& path) {
+  return apps::image::read_image(path).frames.front().pixels;
 }
 
 /// Plane after plane.

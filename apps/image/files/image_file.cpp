@@ -12,30 +12,6 @@
 #include "image/files/codecs.hpp"
 
 namespace yoke::apps::image {
-namespace {
-
-constexpr std::size_t most_pixels = 500'000'000;
-
-template <class Read>
-auto after_header(const std::string& path, const Read& read) try {
-  const input_file file = open_input(path);
-  const int first_byte = std::ungetc(std::fgetc(file.get()), file.get());
-  if (first_byte != 0x89 && first_byte != 0xFF) throw codec_error("this is neither a PNG nor a JPEG file");
-  const file_format format = first_byte == 0x89 ? file_format::png : file_format::jpeg;
-  const std::unique_ptr<decoder> reader =
-      (format == file_format::png ? png_decoder_of : jpeg_decoder_of)(file.get());
-  const layout shape = reader->read_header();
-  if (shape.pixels() > most_pixels)
-    throw codec_error(
-        fmt::format("{}x{} pixels are over the limit of 500 megapixels", shape.width, shape.height));
-  return read(*reader, format, shape);
-} catch (const codec_error& fault) {
-  throw data_error(path, fault.what());
-} catch (const std::bad_alloc&) {
-  throw data_error(path, "there is not enough memory for this image");
-}
-
-}  // namespace
 
 std::optional<file_format> format_named_by(const std::string& path) {
   const std::string extension = std::filesystem::path(path).extension();
@@ -44,19 +20,28 @@ std::optional<file_format> format_named_by(const std::string& path) {
   return std::nullopt;
 }
 
-stored_image read_image(const std::string& path) {
-  return after_header(path, [](decoder& reader, file_format format, const layout& shape) {
-    return stored_image{format, reader.read_pixels(shape)};
+stored_image read_image(const std::string& path, const header_check& is_wanted) try {
+  constexpr std::size_t most_pixels = 500'000'000;
+  const input_file file = open_input(path);
+  const int first_byte = std::ungetc(std::fgetc(file.get()), file.get());
+  if (first_byte != 0x89 && first_byte != 0xFF) throw cell_error("this is neither a PNG nor a JPEG file");
+  return (first_byte == 0x89 ? read_png : read_jpeg)(file.get(), [&](const layout& shape) {
+    if (shape.pixels() > most_pixels)
+      throw cell_error(fmt::format("{}x{} pixels, in all its frames, are over the limit of 500 megapixels",
+                                   shape.width, shape.height));
+    return !is_wanted || is_wanted(shape);
   });
+} catch (const cell_error& fault) {
+  throw data_error(path, fault.what());
+} catch (const std::bad_alloc&) {
+  throw data_error(path, "there is not enough memory for this image");
 }
 
-layout stored_layout(const std::string& path) {
-  return after_header(path, [](decoder&, file_format, const layout& shape) { return shape; });
-}
-
-void write_image(const std::string& path, const picture& image, file_format format, std::size_t quality) try {
-  write_file(path, format == file_format::png ? encode_png(image) : encode_jpeg(image, quality));
-} catch (const codec_error& fault) {
+void write_image(const std::string& path, const stored_image& image, std::size_t quality) try {
+  write_file(path, image.format == file_format::png
+                       ? encode_png(image)
+                       : encode_jpeg(without_png_chunks(image.frames.front().pixels), quality));
+} catch (const cell_error& fault) {
   throw data_error(path, fault.what());
 }
 

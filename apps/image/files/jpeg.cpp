@@ -1,17 +1,14 @@
 // JPEG, through libjpeg-turbo. Its errors leave it as exceptions, which Linux unwinds through C.
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <cstdlib>
-#include <string_view>
 #include <vector>
 
-#include <fmt/format.h>
 #include <jerror.h>
 #include <jpeglib.h>
 
+#include "common/data_error.hpp"
 #include "image/files/codecs.hpp"
-#include "image/files/rows.hpp"
 
 namespace yoke::apps::image {
 namespace {
@@ -23,7 +20,7 @@ constexpr unsigned whole_marker = 0xFFFF;
 [[noreturn]] void throw_jpeg_error(j_common_ptr jpeg) {
   std::array<char, JMSG_LENGTH_MAX> message{};
   jpeg->err->format_message(jpeg, message.data());
-  throw codec_error(fmt::format(
+  throw cell_error(fmt::format(
       "{}: {}", jpeg->is_decompressor != 0 ? "the JPEG is damaged or of a rare kind" : "it cannot be a JPEG",
       message.data()));
 }
@@ -54,7 +51,7 @@ struct jpeg_state : State {
   jpeg_error_mgr errors{};
 };
 
-// Inks are stored as Adobe's programs do it, with 255 for none.
+// With no profile, inks are taken to be ideal. As in Adobe's programs, 255 is none.
 void inks_to_light(std::span<std::uint8_t> row) {
   for (std::size_t at = 0; at < row.size(); at += 4) {
     for (std::size_t ink = 0; ink < 3; ++ink)
@@ -62,60 +59,21 @@ void inks_to_light(std::span<std::uint8_t> row) {
   }
 }
 
-class jpeg_decoder : public decoder {
- public:
-  explicit jpeg_decoder(std::FILE* file) {
-    jpeg_create_decompress(&jpeg_);
-    jpeg_stdio_src(&jpeg_, file);
-    jpeg_save_markers(&jpeg_, exif_marker, whole_marker);
-    jpeg_save_markers(&jpeg_, icc_marker, whole_marker);
-  }
+std::string icc_profile_in(jpeg_decompress_struct& jpeg) {
+  std::uint8_t* profile = nullptr;
+  unsigned size = 0;
+  if (jpeg_read_icc_profile(&jpeg, &profile, &size) == FALSE) return {};
+  const std::unique_ptr<void, decltype(&std::free)> owner(profile, std::free);
+  return {profile, profile + size};
+}
 
-  layout read_header() override {
-    jpeg_read_header(&jpeg_, TRUE);
-    if (jpeg_.out_color_space == JCS_UNKNOWN) throw codec_error("the JPEG is neither grey, RGB nor CMYK");
-    return {.width = jpeg_.image_width,
-            .height = jpeg_.image_height,
-            .colours = jpeg_.num_components == 1 ? 1U : 3U};
+std::string exif_in(const jpeg_decompress_struct& jpeg) {
+  for (const jpeg_marker_struct* marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
+    const std::string_view block(reinterpret_cast<const char*>(marker->data), marker->data_length);
+    if (block.starts_with("Exif")) return std::string(block);
   }
-
-  picture read_pixels(const layout& stored) override {
-    const bool has_inks = jpeg_.out_color_space == JCS_CMYK;
-    picture image(stored, has_inks ? colour_space{} : space());
-    const std::vector<std::uint8_t> block = exif();
-    jpeg_start_decompress(&jpeg_);
-    const auto channels = static_cast<std::size_t>(jpeg_.output_components);
-    std::vector<std::uint8_t> line(stored.width * channels);
-    for (std::size_t row = 0; row < stored.height; ++row) {
-      std::uint8_t* start = line.data();
-      jpeg_read_scanlines(&jpeg_, &start, 1);
-      if (has_inks) inks_to_light(line);
-      spread_row<std::uint8_t>(line, image, row);
-    }
-    jpeg_finish_decompress(&jpeg_);
-    return upright(image, block);
-  }
-
- private:
-  [[nodiscard]] colour_space space() {
-    std::uint8_t* profile = nullptr;
-    unsigned size = 0;
-    if (jpeg_read_icc_profile(&jpeg_, &profile, &size) == FALSE) return {};
-    const std::unique_ptr<void, decltype(&std::free)> owner(profile, std::free);
-    return {.icc_profile = {profile, profile + size}};
-  }
-
-  [[nodiscard]] std::vector<std::uint8_t> exif() const {
-    for (const jpeg_marker_struct* marker = jpeg_.marker_list; marker != nullptr; marker = marker->next) {
-      if (std::string_view(reinterpret_cast<const char*>(marker->data), marker->data_length)
-              .starts_with("Exif"))
-        return {marker->data, marker->data + marker->data_length};
-    }
-    return {};
-  }
-
-  jpeg_state<jpeg_decompress_struct> jpeg_;
-};
+  return {};
+}
 
 // In 8 bits, on white.
 picture flattened(const picture& image) {
@@ -133,40 +91,45 @@ picture flattened(const picture& image) {
   return flat;
 }
 
-// Gathers what the library writes, a block at a time.
-struct jpeg_bytes : jpeg_destination_mgr {
-  jpeg_bytes() : jpeg_destination_mgr{} {
-    init_destination = [](j_compress_ptr jpeg) { static_cast<jpeg_bytes*>(jpeg->dest)->grow(); };
-    empty_output_buffer = [](j_compress_ptr jpeg) -> boolean {
-      jpeg->dest->init_destination(jpeg);
-      return TRUE;
-    };
-    term_destination = [](j_compress_ptr jpeg) {
-      std::string& own = static_cast<jpeg_bytes*>(jpeg->dest)->all;
-      own.resize(own.size() - jpeg->dest->free_in_buffer);
-    };
-  }
-
-  void grow() {
-    free_in_buffer = 1 << 16;
-    all.resize(all.size() + free_in_buffer);
-    next_output_byte = reinterpret_cast<JOCTET*>(&all[all.size() - free_in_buffer]);
-  }
-
-  std::string all;
-};
-
 }  // namespace
 
-std::unique_ptr<decoder> jpeg_decoder_of(std::FILE* file) { return std::make_unique<jpeg_decoder>(file); }
+stored_image read_jpeg(std::FILE* file, const header_check& is_wanted) {
+  jpeg_state<jpeg_decompress_struct> jpeg;
+  jpeg_create_decompress(&jpeg);
+  jpeg_stdio_src(&jpeg, file);
+  for (const int marker : {exif_marker, icc_marker}) jpeg_save_markers(&jpeg, marker, whole_marker);
+  jpeg_read_header(&jpeg, TRUE);
+  if (jpeg.out_color_space == JCS_UNKNOWN) throw cell_error("the JPEG is neither grey, RGB nor CMYK");
+  const colour_space space{icc_profile_in(jpeg)};
+  const auto channels = static_cast<std::size_t>(jpeg.num_components);
+  const bool has_bare_inks = channels == 4 && space.icc_profile.empty();
+  const layout shape{jpeg.image_width, jpeg.image_height, has_bare_inks ? 3 : channels};
+  if (!is_wanted(shape)) return {};
+
+  picture image(shape, space);
+  const std::string exif = exif_in(jpeg);
+  jpeg_start_decompress(&jpeg);
+  std::vector<std::uint8_t> line(shape.width * channels);
+  for (std::size_t row = 0; row < shape.height; ++row) {
+    jpeg_read_scanlines(&jpeg, std::array{line.data()}.data(), 1);
+    if (has_bare_inks) inks_to_light(line);
+    spread_row<std::uint8_t>(line, image, row);
+  }
+  jpeg_finish_decompress(&jpeg);
+  return {file_format::jpeg, {{upright(shape.colours == 4 ? converted(image, {}, 3) : image, exif)}}};
+}
 
 std::string encode_jpeg(const picture& image, std::size_t quality) {
   constexpr std::size_t quality_for_full_colour = 90;
   const layout& shape = image.shape();
-  jpeg_bytes written;
+  char* written = nullptr;
+  std::size_t size = 0;
+  const std::unique_ptr<char*, void (*)(char**)> owner(&written, [](char** all) { std::free(*all); });
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> memory(open_memstream(&written, &size), std::fclose);
+  if (!memory) throw std::bad_alloc();
   jpeg_state<jpeg_compress_struct> jpeg;
   jpeg_create_compress(&jpeg);
-  jpeg.dest = &written;
+  jpeg_stdio_dest(&jpeg, memory.get());
   jpeg.image_width = static_cast<JDIMENSION>(shape.width);
   jpeg.image_height = static_cast<JDIMENSION>(shape.height);
   jpeg.input_components = static_cast<int>(shape.colours);
@@ -177,17 +140,17 @@ std::string encode_jpeg(const picture& image, std::size_t quality) {
 
   jpeg_start_compress(&jpeg, TRUE);
   jpeg_write_marker(&jpeg, JPEG_COM, reinterpret_cast<const JOCTET*>("Yoke"), 4);
-  if (const std::vector<std::uint8_t>& profile = image.space().icc_profile; !profile.empty())
-    jpeg_write_icc_profile(&jpeg, profile.data(), static_cast<unsigned>(profile.size()));
+  if (const std::string& profile = image.space().icc_profile; !profile.empty())
+    jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(profile.data()),
+                           static_cast<unsigned>(profile.size()));
   const picture flat = flattened(image);
   std::vector<std::uint8_t> line(shape.width * shape.colours);
   for (std::size_t row = 0; row < shape.height; ++row) {
     gather_row<std::uint8_t>(flat, row, line);
-    std::uint8_t* start = line.data();
-    jpeg_write_scanlines(&jpeg, &start, 1);
+    jpeg_write_scanlines(&jpeg, std::array{line.data()}.data(), 1);
   }
   jpeg_finish_compress(&jpeg);
-  return std::move(written.all);
+  return {written, size};
 }
 
 }  // namespace yoke::apps::image

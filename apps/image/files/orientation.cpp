@@ -1,6 +1,5 @@
 // Turning a picture upright, through libexif.
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include <libexif/exif-data.h>
@@ -12,9 +11,10 @@ namespace {
 
 constexpr unsigned as_stored = 1;
 
-unsigned orientation_in(std::span<const std::uint8_t> exif) {
+unsigned orientation_in(std::string_view exif) {
+  const auto* bytes = reinterpret_cast<const unsigned char*>(exif.data());
   const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
-      exif_data_new_from_data(exif.data(), static_cast<unsigned>(exif.size())), exif_data_unref);
+      exif_data_new_from_data(bytes, static_cast<unsigned>(exif.size())), exif_data_unref);
   const ExifEntry* entry =
       data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
   if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return as_stored;
@@ -23,11 +23,12 @@ unsigned orientation_in(std::span<const std::uint8_t> exif) {
 
 }  // namespace
 
-picture upright(const picture& stored, std::span<const std::uint8_t> exif) {
-  const unsigned orientation = exif.empty() ? as_stored : orientation_in(exif);
+picture upright(const picture& stored, std::string_view exif) {
+  const unsigned orientation = orientation_in(exif);
   if (orientation <= as_stored || orientation > 8) return stored;
-  const bool starts_at_the_right = std::ranges::count(std::array{2U, 3U, 7U, 8U}, orientation) != 0;
-  const bool starts_at_the_bottom = std::ranges::count(std::array{3U, 4U, 6U, 7U}, orientation) != 0;
+  const bool starts_at_the_right = orientation == 2 || orientation == 3 || orientation >= 7;
+  const bool starts_at_the_bottom =
+      orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
   const bool is_transposed = orientation >= 5;
 
   const layout& from = stored.shape();

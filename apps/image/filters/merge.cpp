@@ -2,7 +2,6 @@
 #include <yoke/yoke.hpp>
 
 #include "image/filters/filters.hpp"
-#include "image/filters/planes.hpp"
 
 namespace yoke::apps::image {
 
@@ -22,11 +21,11 @@ YOKE_DEF(filled_in, (uint8_t blank, uint16_t front, uint16_t back) { return blan
 
 picture merge(const picture& front, const picture& back) {
   const layout& shape = front.shape();
-  const auto colour = [&](std::size_t number) { return plane_of(front, number % shape.colours); };
+  const auto colour = [&](std::size_t number) { return front.array(number % shape.colours); };
   const matrix<std::uint8_t> blanks = map(is_blank, colour(0), colour(1), colour(2), shape.top());
   picture result = front.blank();
   for (std::size_t plane = 0; plane < shape.planes(); ++plane)
-    plane_of(result, plane) = map(filled_in, blanks, plane_of(front, plane), plane_of(back, plane));
+    result.array(plane) = map(filled_in, blanks, front.array(plane), back.array(plane));
   return result;
 }
 

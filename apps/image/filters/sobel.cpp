@@ -4,7 +4,6 @@
 #include <yoke/yoke.hpp>
 
 #include "image/filters/filters.hpp"
-#include "image/filters/planes.hpp"
 
 namespace yoke::apps::image {
 
@@ -30,8 +29,8 @@ picture sobel(const picture& source) {
   const layout& shape = source.shape();
   picture result = source.blank();
   for (std::size_t colour = 0; colour < shape.colours; ++colour) {
-    plane_of(result, colour) =
-        map_overlap(edge_strength, plane_of(source, colour), 1, edge::nearest, std::uint32_t{shape.top()});
+    result.array(colour) =
+        map_overlap(edge_strength, source.array(colour), 1, edge::nearest, std::uint32_t{shape.top()});
   }
   if (shape.has_alpha) std::ranges::copy(source.plane(shape.colours), result.plane(shape.colours).begin());
   return result;

@@ -1,10 +1,9 @@
-// Trying each device and setting, and saying how to mend what does not work.
-#include "doctor.hpp"
+// Listing the devices, trying them and the settings, and saying how to mend what does not work.
+#include "machine.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <random>
 #include <stdexcept>
 #include <system_error>
@@ -18,12 +17,6 @@
 
 namespace yoke::apps {
 namespace {
-
-struct finding {
-  std::string name;
-  std::string state;  // ok, absent or failed
-  std::string detail;
-};
 
 YOKE_DEF(doctors_word, (uint32_t seed, uint64_t index) { return yoke::rng_at(seed, index, 0).x; });
 
@@ -70,41 +63,51 @@ std::string try_cache() {
   return folder.string();
 }
 
-finding attempt(const std::string& name, const std::function<std::string()>& trial,
-                const std::string& remedy) {
-  try {
-    return {name, "ok", trial()};
-  } catch (const std::exception& failure) {
-    return {name, "failed", fmt::format("{}. {}", failure.what(), remedy)};
-  }
-}
-
-std::vector<finding> findings() {
-  std::vector<finding> all;
-  const device_list found = devices();
-  for (const device each : found)
-    all.push_back(attempt(each.name(), [&] { return try_device(each); }, remedy_for(each)));
-  for (const auto& [name, reason] : found.absent) all.push_back({name, "absent", reason});
-  all.push_back(attempt(
-      "placement", [] { return "work starts on " + this_device().name(); },
-      "Correct YOKE_DEVICES, or unset it."));
-  all.push_back(attempt("cache", try_cache,
-                        "Set YOKE_CACHE_DIR to a folder of yours, or every run compiles and learns afresh."));
-  return all;
-}
-
 }  // namespace
 
-outcome examine_machine(bool json) {
-  const std::vector<finding> all = findings();
-  json_value checks = json_value::array();
+std::string describe_devices(bool json) {
+  constexpr double gibibyte = 1 << 30;
+  const device_list found = devices();
+  json_value fields{{"devices", json_value::array()}, {"absent", json_value::array()}};
   std::string text;
-  for (const auto& [name, state, detail] : all) {
-    checks.push_back({{"name", name}, {"state", state}, {"detail", detail}});
-    text += fmt::format("{:<11}{:<8}{}\n", name, state, detail);
+  for (const device each : found) {
+    const device_info& info = each.info();
+    fields["devices"].push_back({{"name", info.name}, {"description", info.description}});
+    text += fmt::format("{:<10}{}", info.name, info.description);
+    if (info.is_gpu) text += fmt::format(", {:.0f} GiB", static_cast<double>(info.memory) / gibibyte);
+    text += info.is_gpu || each.is_host() ? "\n" : "; really the CPU, so auto leaves it out\n";
   }
-  return {json ? json_text({{"checks", checks}}) : text,
-          std::ranges::count(all, "failed", &finding::state) == 0};
+  for (const auto& [name, reason] : found.absent) {
+    fields["absent"].push_back({{"name", name}, {"reason", reason}});
+    text += fmt::format("{:<10}absent: {}\n", name, reason);
+  }
+  return json ? json_text(fields) : text;
+}
+
+outcome examine_machine(bool json) {
+  json_value checks = json_value::array();
+  outcome report;
+  const auto add = [&](const std::string& name, std::string_view state, const std::string& detail) {
+    checks.push_back({{"name", name}, {"state", state}, {"detail", detail}});
+    report.printed += fmt::format("{:<11}{:<8}{}\n", name, state, detail);
+  };
+  const auto attempt = [&](const std::string& name, const auto& trial, const std::string& remedy) {
+    try {
+      add(name, "ok", trial());
+    } catch (const std::exception& failure) {
+      add(name, "failed", fmt::format("{}. {}", failure.what(), remedy));
+      report.is_complete = false;
+    }
+  };
+  const device_list found = devices();
+  for (const device each : found) attempt(each.name(), [&] { return try_device(each); }, remedy_for(each));
+  for (const auto& [name, reason] : found.absent) add(name, "absent", reason);
+  const auto try_placement = [] { return "work starts on " + this_device().name(); };
+  attempt("placement", try_placement, "Correct YOKE_DEVICES, or unset it.");
+  attempt("cache", try_cache,
+          "Set YOKE_CACHE_DIR to a folder of yours, or every run compiles and learns afresh.");
+  if (json) report.printed = json_text({{"checks", checks}});
+  return report;
 }
 
 }  // namespace yoke::apps
