@@ -61,7 +61,8 @@ void check_outputs(const command_files& files) {
 
   if (files.folder) fs::create_directories(*files.folder);
   for (const auto& [file, kind] : files.outputs) {
-    if (const std::string obstacle = file ? obstacle_to(place_of(*file), kind) : ""; !obstacle.empty())
+    if (!file) continue;
+    if (const std::string obstacle = obstacle_to(place_of(*file), kind); !obstacle.empty())
       throw std::invalid_argument(fmt::format("cannot write {}: {}", *file, obstacle));
   }
 }

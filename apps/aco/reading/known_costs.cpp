@@ -5,7 +5,6 @@
 #include <cmath>
 #include <filesystem>
 #include <limits>
-#include <utility>
 
 #include "aco/reading/formats.hpp"
 #include "common/data_error.hpp"
@@ -51,11 +50,14 @@ cost_columns columns_of(const row& first) {
 // How many parts of two paths are the same, from the file's name up.
 std::ptrdiff_t likeness(std::string listed, const std::string& file) {
   std::ranges::replace(listed, '\\', '/');
-  const fs::path one = lower_case(listed);
-  const fs::path other = lower_case(fs::absolute(file).lexically_normal().string());
-  const std::vector<fs::path> parts(one.begin(), one.end());
-  const std::vector<fs::path> others(other.begin(), other.end());
-  return std::mismatch(parts.rbegin(), parts.rend(), others.rbegin(), others.rend()).first - parts.rbegin();
+  const auto parts_of = [](const fs::path& path) {
+    std::vector<std::string> parts(path.begin(), path.end());
+    std::ranges::reverse(parts);
+    return parts;
+  };
+  const auto one = parts_of(lower_case(listed));
+  const auto other = parts_of(lower_case(fs::absolute(file).lexically_normal().string()));
+  return std::ranges::mismatch(one, other).in1 - one.begin();
 }
 
 }  // namespace
