@@ -24,8 +24,7 @@ double seconds_to_fit(std::size_t copies) {
   const support::scratch_folder folder;
   const std::string file = folder.write("results.csv", all);
   return seconds_of([&] {
-    const std::string table =
-        output_of(support::process({"yoke", "football", "fit", file, "--threads", "2"}));
+    const std::string table = output_of(support::process({"yoke", "football", "fit", file}));
     if (!table.starts_with(fmt::format("{} matches", copies * international_matches)))
       throw std::runtime_error("the fit has not counted every match\n");
   });

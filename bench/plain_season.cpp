@@ -32,11 +32,9 @@ random_league::random_league() : exact_points_(teams) {
     const fixture each{cell / teams, cell % teams};
     if (each.home == each.away) continue;
     whole.remaining.push_back(each);
-    const score_odds odds = strengths.odds(whole.teams[each.home].name, whole.teams[each.away].name, false);
     pairing& means = pairings_.emplace_back(pairing{each.home, each.away, 0, 0});
-    for (int scores = 0; scores < 30 * 30; ++scores) {
-      const score result{scores / 30, scores % 30};
-      const double chance = odds.probability(result);
+    for (const auto& [chance, result] :
+         possible_scores(strengths, {whole.teams[each.home].name, whole.teams[each.away].name})) {
       means.home_goals += chance * result.home;
       means.away_goals += chance * result.away;
       exact_points_[each.home] += chance * points_for(result.home, result.away);
@@ -44,6 +42,8 @@ random_league::random_league() : exact_points_(teams) {
     }
   }
   plan_ = plan_season(whole, strengths);
+  whole.rules.is_head_to_head = true;
+  head_to_head_ = plan_season(whole, strengths);
 }
 
 // At its best: the distributions are built once, and the engine gives a whole double in one call.

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "football/season/plan.hpp"
-#include "football/season/tally.hpp"
 
 namespace yoke::bench {
 
@@ -16,6 +15,9 @@ class random_league {
   random_league();
 
   [[nodiscard]] const apps::football::season_plan& plan() const noexcept { return plan_; }
+
+  /// The same season, with ties broken head to head.
+  [[nodiscard]] const apps::football::season_plan& head_to_head() const noexcept { return head_to_head_; }
 
   /// By `std::poisson_distribution` and `std::sort`, on one core.
   [[nodiscard]] apps::football::tally play_plainly(std::uint64_t runs) const;
@@ -34,6 +36,7 @@ class random_league {
   std::vector<pairing> pairings_;
   std::vector<double> exact_points_;
   apps::football::season_plan plan_;
+  apps::football::season_plan head_to_head_;
 };
 
 }  // namespace yoke::bench

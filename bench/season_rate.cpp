@@ -46,11 +46,10 @@ void add_rate(const std::string& name, player play) {
   });
 }
 
-player placed(const std::string& devices) {
-  return [devices](std::uint64_t runs) {
+player placed(const std::string& devices, bool is_head_to_head = false) {
+  return [=](std::uint64_t runs) {
     const on scope(devices);
-    profile usage;
-    return simulate(league().plan(), runs, 1, 0, usage);
+    return simulate(is_head_to_head ? league().head_to_head() : league().plan(), {runs}).sum;
   };
 }
 
@@ -77,15 +76,15 @@ player slowed_to_the_cores(const std::string& devices) {
   return [devices](std::uint64_t runs) {
     static throttle brake(rough_rate(placed("cpu")));
     const on scope(devices);
-    gpu_side gpu(league().plan(), 1);
-    const auto slowed = [gpu](index_range part) mutable {
+    const gpu_side gpu(league().plan(), 1);
+    const auto slowed = [gpu](index_range part) {
       const auto due = brake.book(part.size());
       tally sum = gpu(part);
       std::this_thread::sleep_until(due);
       return sum;
     };
     const auto seasons =
-        hyb_cluster(cpu_side(league().plan(), 1), slowed).uses(gpu.season_kernel()).reduce(std::plus());
+        hyb_cluster(cpu_side{&league().plan(), 1}, slowed).uses(gpu.season_kernel()).reduce(std::plus());
     return run(seasons, std::array{index_range{0, runs}}).front();
   };
 }
@@ -97,10 +96,13 @@ std::vector<target> add_season_rates() {
   add_rate("plain", [](std::uint64_t runs) { return league().play_plainly(runs); });
   add_rate("seq", placed("seq"));
   add_rate("cpu", placed("cpu"));
-  std::vector<target> targets{{"plain loop: million seasons a second", "plain"},
-                              {"one core: million seasons a second", "seq"},
-                              {"one core, against the plain loop", "seq", {"plain"}, at_least, 30},
-                              {"all cores: million seasons a second", "cpu"}};
+  add_rate("head-to-head/seq", placed("seq", true));
+  std::vector<target> targets{
+      {"plain loop: million seasons a second", "plain"},
+      {"one core: million seasons a second", "seq"},
+      {"one core, against the plain loop", "seq", {"plain"}, at_least, 30},
+      {"one core, head to head, against the default", "head-to-head/seq", {"seq"}, at_least, 0.5},
+      {"all cores: million seasons a second", "cpu"}};
 
   std::vector<std::string> gpus;
   for (const device each : devices()) {
@@ -108,6 +110,7 @@ std::vector<target> add_season_rates() {
   }
   for (const std::string& gpu : gpus) {
     add_rate(gpu, placed(gpu));
+    add_rate("head-to-head/" + gpu, placed(gpu, true));
     add_rate("cpu," + gpu, placed("cpu," + gpu));
     add_rate("slowed/" + gpu, slowed_to_the_cores(gpu));
     add_rate("slowed/cpu," + gpu, slowed_to_the_cores("cpu," + gpu));
@@ -117,6 +120,7 @@ std::vector<target> add_season_rates() {
     targets.insert(
         targets.end(),
         {{gpu + ": million seasons a second (the target is an H100's)", gpu, {}, at_least, 800},
+         {gpu + ", head to head, against the default", "head-to-head/" + gpu, {gpu}, at_least, 0.5},
          {"cores and " + gpu + ", against the faster alone", "cpu," + gpu, {"cpu", gpu}, at_least, 0.97},
          {"the same, with the GPU slowed to the cores' rate",
           "slowed/cpu," + gpu,

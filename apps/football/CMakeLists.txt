@@ -1,26 +1,26 @@
 # The football application's part of each of the three libraries.
 target_sources(yoke_readers PRIVATE
   reading/cells.cpp
-  reading/columns.cpp
   reading/dates.cpp
-  reading/fixtures.cpp
   reading/ratings_file.cpp
   reading/read.cpp
+  reading/rows.cpp
   reading/team_names.cpp)
 target_sources(yoke_computing PRIVATE
   backtest.cpp
   demo_league.cpp
   match/pairings.cpp
   match/replay.cpp
-  model/chances.cpp
   model/fit.cpp
   model/ratings.cpp
   season/cpu_side.cpp
+  season/fixture_list.cpp
   season/gpu_side.cpp
   season/plan.cpp
   season/score_table.cpp
   season/season.cpp
-  season/simulate.cpp)
+  season/simulate.cpp
+  season/stages.cpp)
 target_sources(yoke_apps PRIVATE
   commands.cpp
   remarks.cpp

@@ -3,16 +3,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfloat>
 #include <cmath>
-#include <limits>
-#include <utility>
 
 #include <yoke/yoke.hpp>
 
 #include "common/data_error.hpp"
 #include "common/progress.hpp"
-#include "football/model/chances.hpp"
-#include "football/reading/dates.hpp"
 
 namespace yoke::apps::football {
 namespace {
@@ -36,10 +33,8 @@ std::vector<week> weeks_of(const results& history, day first, std::optional<day>
   }
   const day start = weeks.front().monday;
   if (std::ranges::none_of(history.matches, [&](const match& each) { return each.is_played(start); })) {
-    throw data_error(
-        fmt::format("no match has a result before Monday {}, so there is nothing to fit; give earlier "
-                    "results, or a later --from",
-                    iso_date(start)));
+    throw data_error(fmt::format(
+        "no match has a result before Monday {}; give earlier results, or a later --from", iso_date(start)));
   }
   return weeks;
 }
@@ -53,9 +48,8 @@ std::vector<past_forecast> forecast_the_past(const results& history, const fit_o
     until_monday.as_of = own.monday;
     try {
       const fitted strengths = fit(history, until_monday);
-      for (past_forecast& each : own.matches)
-        each.model =
-            chances_of(strengths, {each.played.home, each.played.away, each.played.is_neutral}).results;
+      for (auto& [played, result, model] : own.matches)
+        model = chances_of(strengths, {played.home, played.away, played.is_neutral}).results;
     } catch (const data_error& fault) {
       throw data_error(fmt::format("as of {}", iso_date(own.monday)), fault.what());
     }
@@ -79,7 +73,7 @@ forecast_error error_of(const result_chances& forecast, score result) {
   const double by_home = forecast[home_win] - (result.kind() == home_win ? 1 : 0);
   const double by_away = forecast[away_win] - (result.kind() == away_win ? 1 : 0);
   return {(by_home * by_home + by_away * by_away) / 2,
-          -std::log(std::max(forecast.at(result.kind()), std::numeric_limits<double>::min()))};
+          -std::log(std::max(forecast.at(result.kind()), DBL_MIN))};
 }
 
 }  // namespace yoke::apps::football

@@ -1,10 +1,6 @@
 // Forecasting past matches from what was known before them.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-#include <vector>
-
 #include "football/model/fit.hpp"
 
 namespace yoke::apps::football {

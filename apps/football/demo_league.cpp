@@ -1,11 +1,11 @@
 // The made-up league's teams, fixtures and results.
-#include "football/demo_league.hpp"
-
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include <yoke/core/rng.hpp>
+
+#include "football/results.hpp"
 
 namespace yoke::apps::football {
 namespace {
@@ -41,10 +41,9 @@ results demo_league() {
       int away = pair == 0 ? demo_teams - 1 : (round + rounds_a_half - pair) % rounds_a_half;
       if ((round % rounds_a_half + pair) % 2 != round / rounds_a_half) std::swap(home, away);
 
-      match& added =
-          league.matches.emplace_back(match{.date = day(2025y / 8 / 16) + std::chrono::weeks(round),
-                                            .home = demo_names.at(static_cast<std::size_t>(home)),
-                                            .away = demo_names.at(static_cast<std::size_t>(away))});
+      const auto name = [](int team) { return demo_names.at(static_cast<std::size_t>(team)); };
+      const day date = day(2025y / 8 / 16) + std::chrono::weeks(round);
+      match& added = league.matches.emplace_back(match{date, name(home), name(away)});
       if (round < rounds_a_half)
         added.result = score{goals(luck, home, away, true), goals(luck, away, home, false)};
     }

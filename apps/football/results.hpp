@@ -3,7 +3,6 @@
 
 #include <array>
 #include <chrono>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -46,6 +45,9 @@ struct match {
   bool is_neutral = false;
   std::size_t season = 0;                   ///< An index into `results::seasons`.
   std::optional<result_chances> bookmaker;  ///< Its odds inverted, and scaled to add up to 1.
+  bool is_called_off = false;               ///< Postponed or the like, so another row may take its place.
+  std::string division;
+  std::string stage;
 
   /// Whether it counts as played before that day, or at all if there is none.
   [[nodiscard]] bool is_played(std::optional<day> as_of) const { return result && (!as_of || date < as_of); }
@@ -57,5 +59,17 @@ struct results {
   std::vector<match> matches;        ///< Sorted, so that nothing depends on the order of rows or files.
   std::vector<std::string> seasons;  ///< For messages: a file, with the value of its `Season` column if any.
 };
+
+/// For simulations.
+struct run_options {
+  std::uint64_t runs = 0;
+  std::uint64_t seed = 1;
+  std::size_t threads = 0;
+};
+
+/// Twenty teams and all 380 matches, of which the first half have results. It is the same on every machine.
+[[nodiscard]] results demo_league();
+
+[[nodiscard]] std::string iso_date(day date);
 
 }  // namespace yoke::apps::football

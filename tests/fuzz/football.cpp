@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "football/reading/read.hpp"
-#include "football/reading/team_names.hpp"
 #include "fuzzed_file.hpp"
 
 namespace yoke::fuzz {

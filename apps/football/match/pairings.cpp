@@ -1,11 +1,9 @@
 // Checking pairs of teams against the ratings.
-#include "football/match/pairings.hpp"
-
 #include <ranges>
 
 #include "common/data_error.hpp"
 #include "common/text.hpp"
-#include "football/reading/team_names.hpp"
+#include "football/match/match.hpp"
 
 namespace yoke::apps::football {
 namespace {

@@ -4,17 +4,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <map>
 #include <numeric>
 #include <span>
-#include <string>
-#include <vector>
 
 #include <lbfgs.h>
 
 #include "common/data_error.hpp"
 #include "football/model/groups.hpp"
-#include "football/reading/dates.hpp"
 
 namespace yoke::apps::football {
 namespace {
@@ -43,8 +39,22 @@ struct problem {
   bool dixon_coles = false;
   double shrink = 0;
 
-  [[nodiscard]] std::size_t parameters() const { return attack(teams.size()); }
+  // The search's variables are the parameters over these, so that each has about the same curvature: teams'
+  // weights can differ by many orders of magnitude.
+  std::vector<double> scales;
 };
+
+std::vector<double> scales_of(const problem& posed) {
+  std::vector<double> scales(attack(posed.teams.size()), 2 * posed.shrink);
+  for (const observation& each : posed.matches) {
+    for (const std::size_t at :
+         {attack(each.home), defence(each.home), attack(each.away), defence(each.away)})
+      scales[at] += each.weight;
+  }
+  scales[intercept] = scales[home_advantage] = scales[correlation] = posed.total_weight;
+  for (double& scale : scales) scale = 1 / std::sqrt(std::max(scale / posed.total_weight, 1e-12));
+  return scales;
+}
 
 problem pose(const results& history, const fit_options& options) {
   std::optional<day> today = options.as_of;
@@ -69,12 +79,18 @@ problem pose(const results& history, const fit_options& options) {
                                    : "no match has a result");
   }
   if (posed.total_weight < 1e-100) throw data_error("every match has lost its weight; lower --decay");
+  posed.scales = scales_of(posed);
   return posed;
 }
 
 // Below this, the logarithm of Dixon and Coles's correction goes on as its tangent. A match of almost no
 // weight would otherwise be a wall at 0, against which the search stalls.
 constexpr double least_correction = 1e-3;
+
+double log_factorial(int goals) {
+  int sign = 0;
+  return lgamma_r(goals + 1, &sign);  // std::lgamma writes a global
+}
 
 // The log-likelihood without the factorials, whose gradient is added to `slope`.
 double log_likelihood(const problem& posed, std::span<const double> at, std::span<double> slope) {
@@ -107,46 +123,22 @@ double log_likelihood(const problem& posed, std::span<const double> at, std::spa
   return sum;
 }
 
-// What L-BFGS minimises. Its variables are the parameters, scaled so that each has about the same curvature:
-// teams' weights can differ by many orders of magnitude.
-class objective {
- public:
-  explicit objective(const problem& posed) : posed_(&posed), scales_(posed.parameters(), 2 * posed.shrink) {
-    for (const observation& each : posed.matches) {
-      for (const std::size_t parameter :
-           {attack(each.home), defence(each.home), attack(each.away), defence(each.away)}) {
-        scales_[parameter] += each.weight;
-      }
-    }
-    scales_[intercept] = scales_[home_advantage] = scales_[correlation] = posed.total_weight;
-    for (double& scale : scales_) scale = 1 / std::sqrt(std::max(scale / posed.total_weight, 1e-12));
+// What L-BFGS minimises, and its gradient. `self` is the problem.
+double objective(void* self, const double* variables, double* slope, int /*size*/, double /*step*/) {
+  const problem& posed = *static_cast<const problem*>(self);
+  std::vector<double> at = posed.scales;
+  for (std::size_t i = 0; i < at.size(); ++i) at[i] *= variables[i];
+  std::fill_n(slope, at.size(), 0);
+  double sum = log_likelihood(posed, at, {slope, at.size()});
+  for (std::size_t rating = attack(0); rating < at.size(); ++rating) {
+    sum -= posed.shrink * at[rating] * at[rating];
+    slope[rating] -= 2 * posed.shrink * at[rating];
   }
+  for (std::size_t i = 0; i < at.size(); ++i) slope[i] *= -posed.scales[i] / posed.total_weight;
+  return std::isfinite(sum) ? -sum / posed.total_weight : std::numeric_limits<double>::infinity();
+}
 
-  [[nodiscard]] std::vector<double> parameters(std::span<const double> variables) const {
-    std::vector<double> at(scales_.size());
-    std::ranges::transform(variables, scales_, at.begin(), std::multiplies());
-    return at;
-  }
-
-  double operator()(std::span<const double> variables, std::span<double> slope) const {
-    const std::vector<double> at = parameters(variables);
-    std::ranges::fill(slope, 0);
-    double sum = log_likelihood(*posed_, at, slope);
-    for (std::size_t rating = attack(0); rating < at.size(); ++rating) {
-      sum -= posed_->shrink * at[rating] * at[rating];
-      slope[rating] -= 2 * posed_->shrink * at[rating];
-    }
-    for (std::size_t i = 0; i < at.size(); ++i) slope[i] *= -scales_[i] / posed_->total_weight;
-    return std::isfinite(sum) ? -sum / posed_->total_weight : std::numeric_limits<double>::infinity();
-  }
-
- private:
-  const problem* posed_;
-  std::vector<double> scales_;
-};
-
-std::vector<double> maximise(const problem& posed) {
-  objective minimised(posed);
+std::vector<double> maximise(problem& posed) {
   lbfgs_parameter_t settings;
   lbfgs_parameter_init(&settings);
   settings.m = 20;
@@ -154,28 +146,22 @@ std::vector<double> maximise(const problem& posed) {
   settings.max_iterations = 5000;
   settings.linesearch = LBFGS_LINESEARCH_BACKTRACKING_WOLFE;  // it can step back from an infinite value
   settings.max_linesearch = 60;
-  const auto evaluate = [](void* self, const double* variables, double* slope, int size, double /*step*/) {
-    const auto count = static_cast<std::size_t>(size);
-    return (*static_cast<objective*>(self))({variables, count}, {slope, count});
-  };
-  std::vector<double> variables(posed.parameters());
-  lbfgs(static_cast<int>(variables.size()), variables.data(), nullptr, evaluate, nullptr, &minimised,
-        &settings);
+  std::vector<double> at(posed.scales.size());
+  lbfgs(static_cast<int>(at.size()), at.data(), nullptr, objective, nullptr, &posed, &settings);
 
   // The search often ends on rounding, which it reports as a failure, so the slope is what counts.
-  std::vector<double> slope(variables.size());
-  const double value = minimised(variables, slope);
-  if (!std::isfinite(value) ||
-      std::sqrt(std::inner_product(slope.begin(), slope.end(), slope.begin(), 0.0)) > 1e-4) {
+  std::vector<double> slope(at.size());
+  const double value = objective(&posed, at.data(), slope.data(), 0, 0);
+  if (!std::isfinite(value) || std::inner_product(slope.begin(), slope.end(), slope.begin(), 0.0) > 1e-8)
     throw data_error("these results do not determine the ratings; raise --shrink");
-  }
-  return minimised.parameters(variables);
+  std::ranges::transform(at, posed.scales, at.begin(), std::multiplies());
+  return at;
 }
 
 }  // namespace
 
 fitted fit(const results& history, const fit_options& options) {
-  const problem posed = pose(history, options);
+  problem posed = pose(history, options);
   const std::vector<double> at = maximise(posed);
 
   team_rating mean;
@@ -183,23 +169,17 @@ fitted fit(const results& history, const fit_options& options) {
     mean.attack += at[attack(team)] / static_cast<double>(posed.teams.size());
     mean.defence += at[defence(team)] / static_cast<double>(posed.teams.size());
   }
-  fitted found;
-  found.intercept = at[intercept] + mean.attack - mean.defence;
-  found.home_advantage = at[home_advantage];
-  found.rho = std::tanh(at[correlation]);
+  const ratings common{at[intercept] + mean.attack - mean.defence, at[home_advantage],
+                       std::tanh(at[correlation])};
   const std::vector<std::size_t> groups = groups_of(posed.teams.size(), posed.matches);
-  found.groups = std::ranges::max(groups);
+  fitted found{common, posed.matches.size(), std::ranges::max(groups), posed.total_weight, posed.today};
   for (const auto& [name, team] : posed.teams)
     found.teams[name] = {at[attack(team)] - mean.attack, at[defence(team)] - mean.defence, groups[team]};
 
   std::vector<double> unused_slope(at.size());
   found.log_likelihood = log_likelihood(posed, at, unused_slope);
-  for (const observation& each : posed.matches) {
+  for (const observation& each : posed.matches)
     found.log_likelihood -= each.weight * (log_factorial(each.result.home) + log_factorial(each.result.away));
-  }
-  found.matches = posed.matches.size();
-  found.weight = posed.total_weight;
-  found.as_of = posed.today;
   return found;
 }
 

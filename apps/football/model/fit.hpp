@@ -1,11 +1,7 @@
 // Ratings from results, by maximum likelihood.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-
 #include "football/model/ratings.hpp"
-#include "football/results.hpp"
 
 namespace yoke::apps::football {
 
@@ -17,11 +13,11 @@ struct fit_options {
 };
 
 struct fitted : ratings {
-  double log_likelihood = 0;  ///< Weighted, with the factorials and without the shrinkage.
   std::size_t matches = 0;
   std::size_t groups = 0;
-  double weight = 0;  ///< Of all the matches.
-  day as_of;          ///< The day on which a match would weigh 1.
+  double weight = 0;          ///< Of all the matches.
+  day as_of;                  ///< The day on which a match would weigh 1.
+  double log_likelihood = 0;  ///< Weighted, with the factorials and without the shrinkage.
 };
 
 /// `rho` stays between -1 and 1. Throws `data_error` if no match has been played.

@@ -2,22 +2,21 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <numeric>
 #include <vector>
 
 namespace yoke::apps::football {
 
 /// Each team's group, numbered from 1 in the order of the groups' first teams. A match has `home` and `away`.
-template <class Match>
-[[nodiscard]] std::vector<std::size_t> groups_of(std::size_t teams, const std::vector<Match>& matches) {
+template <class Matches>
+[[nodiscard]] std::vector<std::size_t> groups_of(std::size_t teams, const Matches& matches) {
   std::vector<std::size_t> earlier(teams);  // a team of the same group; its first team has itself
   std::iota(earlier.begin(), earlier.end(), std::size_t{0});
   const auto first_of = [&](std::size_t team) {
     while (earlier[team] != team) team = earlier[team] = earlier[earlier[team]];
     return team;
   };
-  for (const Match& each : matches) {
+  for (const auto& each : matches) {
     const auto [first, second] = std::minmax({first_of(each.home), first_of(each.away)});
     earlier[second] = first;
   }

@@ -1,21 +1,20 @@
-// From ratings to the probabilities of scores.
+// From ratings to the probabilities of scores, and sums over those.
 #include "football/model/ratings.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "common/data_error.hpp"
+
 namespace yoke::apps::football {
-namespace {
 
-double poisson(int goals, double mean) {
-  return goals == 0 ? std::exp(-mean) : std::exp(goals * std::log(mean) - mean - log_factorial(goals));
-}
-
-}  // namespace
-
-double log_factorial(int goals) {
-  int sign = 0;
-  return lgamma_r(goals + 1, &sign);  // std::lgamma writes a global
+score_odds ratings::odds(const pairing& sides) const {
+  const team_rating host = teams.contains(sides.home) ? teams.at(sides.home) : team_rating{};
+  const team_rating guest = teams.contains(sides.away) ? teams.at(sides.away) : team_rating{};
+  const double home =
+      std::exp(intercept + (sides.is_neutral ? 0 : home_advantage) + host.attack - guest.defence);
+  const double away = std::exp(intercept + guest.attack - host.defence);
+  return {home, away, std::clamp(rho, -1 / std::max(home, away), std::min(1 / (home * away), 1.0))};
 }
 
 double low_score_slope(score result, double home_goals, double away_goals) {
@@ -24,28 +23,48 @@ double low_score_slope(score result, double home_goals, double away_goals) {
   return result.home == result.away ? -size : size;
 }
 
-score_odds::score_odds(double home_goals, double away_goals, double rho)
-    : home_goals_(home_goals),
-      away_goals_(away_goals),
-      rho_(std::clamp(rho, -1 / std::max(home_goals, away_goals),
-                      std::min(1 / (home_goals * away_goals), 1.0))) {}
+std::vector<likely_score> possible_scores(const ratings& strengths, const pairing& sides) {
+  constexpr double neglected = 1e-12;
+  constexpr std::size_t shortest_side = 3;
+  const auto [home_goals, away_goals, rho] = strengths.odds(sides);
+  std::vector<double> home{std::exp(-home_goals)};
+  std::vector<double> away{std::exp(-away_goals)};
+  double uncovered = 2 - home.back() - away.back();
+  while (home.size() < shortest_side || !(uncovered < neglected)) {
+    if (home.size() > most_modelled_goals) {
+      throw data_error(
+          fmt::format("{} against {} is rated at {:.3g} goals to {:.3g}, which is too many; check the "
+                      "ratings, or raise --shrink",
+                      sides.home, sides.away, home_goals, away_goals));
+    }
+    const auto goals = static_cast<double>(home.size());
+    home.push_back(home.back() * home_goals / goals);
+    away.push_back(away.back() * away_goals / goals);
+    uncovered -= home.back() + away.back();
+  }
 
-double score_odds::correction(score result) const {
-  return std::max(0.0, 1 + rho_ * low_score_slope(result, home_goals_, away_goals_));
+  std::vector<likely_score> scores;
+  scores.reserve(home.size() * away.size());
+  for (std::size_t scored = 0; scored < home.size(); ++scored) {
+    for (std::size_t conceded = 0; conceded < away.size(); ++conceded) {
+      const score result{static_cast<int>(scored), static_cast<int>(conceded)};
+      const double correction = std::max(0.0, 1 + rho * low_score_slope(result, home_goals, away_goals));
+      scores.push_back({correction * home[scored] * away[conceded], result});
+    }
+  }
+  return scores;
 }
 
-double score_odds::probability(score result) const {
-  return correction(result) * poisson(result.home, home_goals_) * poisson(result.away, away_goals_);
-}
-
-score_odds ratings::odds(const std::string& home, const std::string& away, bool is_neutral) const {
-  const auto rating_of = [&](const std::string& team) {
-    return teams.contains(team) ? teams.at(team) : team_rating{};
-  };
-  const team_rating host = rating_of(home);
-  const team_rating guest = rating_of(away);
-  return {std::exp(intercept + (is_neutral ? 0 : home_advantage) + host.attack - guest.defence),
-          std::exp(intercept + guest.attack - host.defence), rho};
+match_chances chances_of(const ratings& strengths, const pairing& sides) {
+  const std::vector<likely_score> scores = possible_scores(strengths, sides);
+  match_chances chances{strengths.odds(sides)};
+  for (const auto& [probability, result] : scores) {
+    chances.results.at(result.kind()) += probability;
+    if (result.home + result.away > 2) chances.over_2_5 += probability;
+    if (result.home != 0 && result.away != 0) chances.both_score += probability;
+  }
+  std::ranges::partial_sort_copy(scores, chances.likeliest, std::greater());
+  return chances;
 }
 
 }  // namespace yoke::apps::football

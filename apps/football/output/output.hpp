@@ -2,31 +2,23 @@
 // fields.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <vector>
-
-#include <yoke/profiler/profile.hpp>
-
-#include "common/usage.hpp"
+#include "common/json.hpp"
 #include "football/backtest.hpp"
-#include "football/match/replay.hpp"
-#include "football/model/chances.hpp"
-#include "football/model/fit.hpp"
+#include "football/match/match.hpp"
 #include "football/season/simulate.hpp"
 
 namespace yoke::apps::football {
 
+/// Takes a row of a table, as an object whose fields are the columns.
+using row_sink = std::function<void(json_value)>;
+
 [[nodiscard]] std::string as_text(const fitted& found);
-[[nodiscard]] std::string as_json(const fitted& found);
-[[nodiscard]] std::string as_csv(const fitted& found);
+[[nodiscard]] json_value as_json(const fitted& found);
+void list_rows(const fitted& found, const row_sink& add);
 
 struct projection {
-  std::string season;
+  season current;
   std::uint64_t runs = 0;
-  std::size_t played = 0;
-  std::size_t remaining = 0;
   std::size_t top = 0;  ///< Places, at most the number of teams.
   std::size_t relegated = 0;
   std::vector<team_outlook> teams;
@@ -34,8 +26,8 @@ struct projection {
 };
 
 [[nodiscard]] std::string as_text(const projection& projected);
-[[nodiscard]] std::string as_json(const projection& projected);
-[[nodiscard]] std::string as_csv(const projection& projected);
+[[nodiscard]] json_value as_json(const projection& projected);
+void list_rows(const projection& projected, const row_sink& add);
 [[nodiscard]] std::string as_svg(const projection& projected);
 
 struct forecasts {
@@ -47,11 +39,11 @@ struct forecasts {
 };
 
 [[nodiscard]] std::string as_text(const forecasts& all);
-[[nodiscard]] std::string as_json(const forecasts& all);
-[[nodiscard]] std::string as_csv(const forecasts& all);
+[[nodiscard]] json_value as_json(const forecasts& all);
+void list_rows(const forecasts& all, const row_sink& add);
 
 [[nodiscard]] std::string as_text(const std::vector<past_forecast>& all);
-[[nodiscard]] std::string as_json(const std::vector<past_forecast>& all);
-[[nodiscard]] std::string as_csv(const std::vector<past_forecast>& all);
+[[nodiscard]] json_value as_json(const std::vector<past_forecast>& all);
+void list_rows(const std::vector<past_forecast>& all, const row_sink& add);
 
 }  // namespace yoke::apps::football

@@ -1,11 +1,8 @@
 // What `fit` shows.
 #include <algorithm>
-#include <utility>
 
 #include <fmt/format.h>
 
-#include "common/json.hpp"
-#include "common/spreadsheet.hpp"
 #include "common/text_table.hpp"
 #include "football/output/output.hpp"
 
@@ -35,23 +32,21 @@ std::string as_text(const fitted& found) {
       aligned(rows, {0}));
 }
 
-std::string as_json(const fitted& found) {
+json_value as_json(const fitted& found) {
   json_value all{{"log_likelihood", found.log_likelihood},
                  {"intercept", found.intercept},
                  {"home_advantage", found.home_advantage},
                  {"rho", found.rho},
                  {"matches", found.matches}};
-  for (const auto& [name, rating] : strongest_first(found))
-    all["teams"].push_back(
-        {{"name", name}, {"attack", rating.attack}, {"defence", rating.defence}, {"group", rating.group}});
-  return json_text(all);
+  list_rows(found, [&](const json_value& row) {
+    all["teams"].emplace_back(json_value{{"name", row["team"]}}).update(row);
+  });
+  return all;
 }
 
-std::string as_csv(const fitted& found) {
-  std::string text = "team,attack,defence,group\n";
+void list_rows(const fitted& found, const row_sink& add) {
   for (const auto& [name, rating] : strongest_first(found))
-    text += fmt::format("{},{:.6f},{:.6f},{}\n", csv_text(name), rating.attack, rating.defence, rating.group);
-  return for_a_spreadsheet(text);
+    add({{"team", name}, {"attack", rating.attack}, {"defence", rating.defence}, {"group", rating.group}});
 }
 
 }  // namespace yoke::apps::football

@@ -5,14 +5,13 @@
 #include <fmt/format.h>
 
 #include "common/svg.hpp"
-#include "common/usage.hpp"
 #include "football/output/output.hpp"
 
 namespace yoke::apps::football {
 namespace {
 
 constexpr double grid_left = 170;
-constexpr double grid_top = 84;
+constexpr double grid_top = 102;
 constexpr double cell_width = 30;
 constexpr double cell_height = 20;
 constexpr double narrowest_picture = 760;
@@ -48,11 +47,13 @@ std::string row_of_cells(const team_outlook& team, std::size_t row, std::uint64_
 std::string as_svg(const projection& projected) {
   const std::size_t teams = projected.teams.size();
   std::string body =
-      svg::label(grid_left, 28, "title", projected.season) +
+      svg::label(grid_left, 28, "title", projected.current.name) +
       svg::label(
           grid_left, 48, "",
           fmt::format("The chance of each final place, in percent, from {} runs with {} matches to play.",
-                      fmt::group_digits(projected.runs), projected.remaining));
+                      fmt::group_digits(projected.runs), projected.current.remaining.size())) +
+      svg::label((left_of(0) + left_of(teams)) / 2, grid_top - 26, "middle", "Place") +
+      svg::label(grid_left - 8, grid_top - 6, "end", "Team");
   for (std::size_t i = 0; i < teams; ++i) {
     body += svg::label(left_of(i) + cell_width / 2, grid_top - 6, "middle", std::to_string(i + 1));
     body += row_of_cells(projected.teams[i], i, projected.runs);

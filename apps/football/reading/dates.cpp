@@ -1,21 +1,17 @@
 // Reading a date's three fields, in whichever order they can be.
-#include "football/reading/dates.hpp"
-
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <ctime>
-#include <vector>
 
 #include <fmt/format.h>
 
 #include "common/text.hpp"
+#include "football/reading/cells.hpp"
 
 namespace yoke::apps::football {
 namespace {
 
-// The month or weekday that a whole word names. The program never leaves the "C" locale, so names are
-// English.
+// The month or weekday that a whole word names. The program stays in the "C" locale, so names are English.
 std::optional<std::tm> named(std::string_view word, const char* format) {
   const std::string whole = lower_case(word) == "sept" ? "sep" : std::string(word);
   std::tm parsed{};
@@ -27,9 +23,7 @@ bool is_digit(char letter) { return std::isdigit(static_cast<unsigned char>(lett
 bool is_letter(char letter) { return std::isalpha(static_cast<unsigned char>(letter)) != 0; }
 
 bool is_filler(std::string_view word) {
-  const std::string lower = lower_case(word);
-  return lower == "st" || lower == "nd" || lower == "rd" || lower == "th" || lower == "of" ||
-         named(word, "%a");
+  return is_one_of(word, {"st", "nd", "rd", "th", "of"}) || named(word, "%a");
 }
 
 // By what stands around it. Where a short year could be, `15.00`, `15h30` and `10 pm` are times too.
@@ -53,9 +47,8 @@ std::vector<std::string_view> fields_of(std::string_view text) {
     const auto* end = std::find_if_not(at, text.end(), is_digit(*at) ? is_digit : is_letter);
     const std::string_view field(at, end);
     if (is_an_hour({text.begin(), at}, {end, text.end()}, fields.size() == 2 && field.size() <= 2)) break;
-    if (fields.empty() && field.size() == 8 && is_digit(*at)) {
+    if (fields.empty() && field.size() == 8 && is_digit(*at))
       return {field.substr(0, 4), field.substr(4, 2), field.substr(6)};
-    }
     if (is_digit(*at) || !is_filler(field)) fields.push_back(field);
     at = end;
   }

@@ -7,7 +7,6 @@
 #include "common/input_file.hpp"
 #include "common/text.hpp"
 #include "football/reading/read.hpp"
-#include "football/reading/team_names.hpp"
 
 namespace yoke::apps::football {
 namespace {

@@ -1,22 +1,20 @@
-// Reading files of results, fixtures and ratings. docs/football.md lists what they may look like.
+// Reading results, fixtures, ratings and teams' names. docs/football.md lists what the files may look like.
 #pragma once
 
 #include <functional>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "football/model/ratings.hpp"
-#include "football/reading/dates.hpp"
-#include "football/results.hpp"
 
 namespace yoke::apps::football {
 
+enum class date_order : std::uint8_t { day_first, month_first, year_first };
+
 struct reading_options {
-  std::vector<std::string> columns;  ///< Each `role=header`.
+  std::vector<std::string> columns;  ///< Each `role=header`, or `role=` for a column that is to be ignored.
   std::optional<date_order> order;   ///< For a file in which no date settles it.
   std::string encoding;              ///< Empty for UTF-8.
   bool with_odds = false;
+  std::optional<std::string> division;  ///< Rows that name another are left out.
 };
 
 /// Names that differ only in letter case or padding are one team. Throws `data_error` with the file, line and
@@ -29,5 +27,18 @@ void read_fixtures(const std::string& path, const reading_options& options,
 
 /// From the JSON that `fit` prints. Throws `data_error`.
 [[nodiscard]] ratings read_ratings(const std::string& path, const std::string& encoding);
+
+/// From a name as it was typed to a team.
+class team_names {
+ public:
+  /// Returns false if the name was there already, in any letter case.
+  bool add(const std::string& name);
+
+  /// Throws `cell_error` with the nearest names if there is no such team.
+  [[nodiscard]] const std::string& find(std::string_view typed) const;
+
+ private:
+  std::map<std::string, std::string> names_;  // by their lower case
+};
 
 }  // namespace yoke::apps::football

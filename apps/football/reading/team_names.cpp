@@ -1,14 +1,12 @@
 // Finding a team, or those that were probably meant.
-#include "football/reading/team_names.hpp"
-
 #include <algorithm>
 #include <ranges>
 #include <utility>
-#include <vector>
 
 #include "common/data_error.hpp"
 #include "common/spreadsheet.hpp"
 #include "common/text.hpp"
+#include "football/reading/read.hpp"
 
 namespace yoke::apps::football {
 namespace {

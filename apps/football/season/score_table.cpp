@@ -1,26 +1,23 @@
 // Choosing a fixture's scores, and building their alias table in integers.
-#include "football/season/score_table.hpp"
-
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
-#include "football/season/rules.hpp"
-#include "football/season/season.hpp"
+#include "football/season/plan.hpp"
 
 namespace yoke::apps::football {
 namespace {
 
 static_assert(most_modelled_goals <= goal_mask);
 
+constexpr double uncovered_probability = 1e-6;
+constexpr std::size_t most_columns = std::size_t{1} << 24;
 constexpr std::uint64_t all_words = std::uint64_t{1} << 32;
 
 std::uint64_t outcome_code(score result) {
-  const auto bits = [](int value) { return static_cast<std::uint64_t>(value); };
-  return bits(result.home) | bits(result.away) << goal_bits |
-         bits(points_for(result.home, result.away)) << 2 * goal_bits;
+  const int points = points_for(result.home, result.away);
+  return static_cast<std::uint64_t>(result.home | result.away << goal_bits | points << 2 * goal_bits);
 }
 
 // How many words draw each score. They add up to all, the likeliest taking what rounding leaves.
@@ -28,26 +25,19 @@ std::vector<std::uint64_t> words_for(std::span<const likely_score> scores, std::
   double covered = 0;
   for (const likely_score& each : scores) covered += each.probability;
   std::vector<std::uint64_t> words(columns);
-  for (std::size_t i = 1; i < scores.size(); ++i) {
+  for (std::size_t i = 1; i < scores.size(); ++i)
     words[i] = static_cast<std::uint64_t>(std::ceil(scores[i].probability / covered * all_words - 0.5));
-  }
   words[0] = all_words - std::reduce(words.begin(), words.end());
   return words;
 }
 
-}  // namespace
-
-std::optional<std::vector<likely_score>> likely_scores(const score_odds& odds) {
-  std::optional<std::vector<likely_score>> scores = possible_scores(odds);
-  if (!scores) return std::nullopt;
-  std::ranges::sort(*scores, is_likelier);
+std::vector<likely_score> likeliest_of(std::vector<likely_score> scores) {
+  std::ranges::sort(scores, std::greater());
   double uncovered = 1;
   const auto is_enough = [&](const likely_score& next) {
     return std::exchange(uncovered, uncovered - next.probability) < uncovered_probability;
   };
-  scores->erase(std::ranges::find_if(*scores, is_enough), scores->end());
-  scores->shrink_to_fit();
-  return scores;
+  return {scores.begin(), std::ranges::find_if(scores, is_enough)};
 }
 
 void fill_alias_table(std::span<const likely_score> scores, std::span<std::uint64_t> columns) {
@@ -75,13 +65,26 @@ void fill_alias_table(std::span<const likely_score> scores, std::span<std::uint6
   for (const std::size_t full : tall_ones) write(full, 0, full);
 }
 
-alias_tables alias_tables_of(std::span<const std::vector<likely_score>> fixtures) {
-  std::size_t widest = 2;
-  for (const auto& scores : fixtures) widest = std::max(widest, std::bit_ceil(scores.size()));
-  alias_tables tables{static_cast<std::uint32_t>(std::countr_zero(widest)),
-                      std::vector<std::uint64_t>(fixtures.size() * widest)};
-  for (std::size_t i = 0; i < fixtures.size(); ++i)
-    fill_alias_table(fixtures[i], std::span(tables.columns).subspan(i * widest, widest));
+}  // namespace
+
+alias_tables alias_tables_of(std::span<const pairing> matches, const ratings& strengths) {
+  alias_tables tables;
+  std::vector<std::vector<likely_score>> scores;
+  for (const pairing& each : matches) {
+    scores.push_back(likeliest_of(possible_scores(strengths, each)));
+    score& highest = tables.highest.emplace_back();
+    for (const auto& [probability, result] : scores.back())
+      highest = {std::max(highest.home, result.home), std::max(highest.away, result.away)};
+    while (scores.back().size() > 1U << tables.column_bits) ++tables.column_bits;
+    if (matches.size() << tables.column_bits > most_columns) {
+      throw data_error(fmt::format("{} against {} is rated at too many goals to simulate; raise --shrink",
+                                   each.home, each.away));
+    }
+  }
+  const std::size_t width = std::size_t{1} << tables.column_bits;
+  tables.columns.resize(matches.size() * width);
+  for (std::size_t i = 0; i < matches.size(); ++i)
+    fill_alias_table(scores[i], {&tables.columns[i * width], width});
   return tables;
 }
 

@@ -1,119 +1,67 @@
-// Choosing the season, and telling whether its fixture list is complete.
+// Choosing the season, and making its table so far.
 #include "football/season/season.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
-#include <utility>
+#include <ranges>
 
-#include "common/data_error.hpp"
-#include "football/model/groups.hpp"
-#include "football/reading/dates.hpp"
+#include "common/text.hpp"
+#include "football/reading/read.hpp"
 
 namespace yoke::apps::football {
 namespace {
 
-struct period {
-  std::size_t season = 0;
-  day first;
-  day last;
-};
-
-// The seasons that have a date, in the order in which they began.
-std::vector<period> periods_of(const results& history) {
-  std::vector<period> periods;
-  std::map<std::size_t, std::size_t> places;
-  for (const match& each : history.matches) {
-    if (!each.date) continue;
-    const auto [place, is_new] = places.try_emplace(each.season, periods.size());
-    if (is_new) periods.push_back({each.season, *each.date, *each.date});
-    periods[place->second].last = *each.date;
+// Each season's matches, those without a date last. The seasons come in the order in which they began.
+std::vector<match_list> seasons_of(const results& history, std::vector<std::string>& doubts) {
+  std::vector<match_list> seasons(history.seasons.size());
+  for (const match& each : history.matches) seasons[each.season].push_back(each);
+  for (std::size_t number = 0; number < seasons.size(); ++number) {
+    match_list& own = seasons[number];
+    const auto dated = std::ranges::find_if(own, &std::optional<day>::has_value, &match::date);
+    if (std::ranges::rotate(own, dated).size() != own.size()) continue;
+    doubts.push_back(history.seasons[number] + " is left out, since none of its matches has a date");
+    own.clear();
   }
-  return periods;
+  std::erase(seasons, match_list());
+  std::ranges::sort(seasons);
+  return seasons;
 }
 
-void check_length(const std::string& name, const period& dates) {
-  const std::chrono::year_month_day first(dates.first);
-  if (dates.last <= day(first + std::chrono::months(18))) return;
-  throw data_error(name,
-                   fmt::format("the season runs from {} to {}, over the limit of 18 months; give each season "
-                               "its own file, or add a Season column",
-                               iso_date(dates.first), iso_date(dates.last)));
+void check_is_one_league(const std::string& name, const match_list& matches) {
+  const day first = matches.front().date.value_or(day());
+  const day last = std::ranges::max(matches).date.value_or(day());
+  if (last > day(std::chrono::year_month_day(first) + std::chrono::months(18))) {
+    throw data_error(name, fmt::format("the season runs from {} to {}, over the limit of 18 months; give "
+                                       "each season its own file, or add a Season column",
+                                       iso_date(first), iso_date(last)));
+  }
+  std::map<std::string, std::string> divisions;
+  for (const match& each : matches)
+    divisions.try_emplace(lower_case(each.division), in_quotes(each.division));
+  divisions.erase("");
+  if (divisions.size() > 1)
+    throw data_error(name, fmt::format("the season holds {}; choose one with --division",
+                                       fmt::join(divisions | std::views::values, " and ")));
+  if (const std::size_t teams = teams_of(matches).size(); teams > most_teams)
+    throw data_error(name, fmt::format("the season has {} teams, over the limit of {}", teams, most_teams));
 }
 
-// Why the season is no double round robin; empty if it looks like one.
-std::string objection_to_round_robin(const std::vector<fixture>& listed,
-                                     const std::vector<team_record>& teams) {
-  std::set<std::pair<std::size_t, std::size_t>> pairs;
-  std::vector<std::size_t> appearances(teams.size());
-  for (const fixture& each : listed) {
-    if (!pairs.emplace(each.home, each.away).second) {
-      return fmt::format("{} against {} is there twice", teams[each.home].name, teams[each.away].name);
-    }
-    ++appearances[each.home];
-    ++appearances[each.away];
-  }
-  const auto rarest = static_cast<std::size_t>(std::ranges::min_element(appearances) - appearances.begin());
-  std::ranges::sort(appearances);
-  const std::size_t usual = appearances[teams.size() / 2];
-  if (3 * appearances.front() < usual) {  // a lower division's side in a play-off, or a misspelt name
-    return fmt::format("{} is in only {} where most teams are in {}", teams[rarest].name,
-                       appearances.front() == 1 ? "1 match" : fmt::format("{} matches", appearances.front()),
-                       usual);
-  }
-  constexpr std::size_t rounds_to_connect = 5;
-  return usual >= rounds_to_connect && std::ranges::max(groups_of(teams.size(), listed)) > 1
-             ? "some groups of teams never meet"
-             : "";
-}
-
-void add_missing_pairs(std::vector<fixture> listed, season& found) {
-  const std::string objection = objection_to_round_robin(listed, found.teams);
-  const auto pair_of = [](const fixture& each) { return std::pair(each.home, each.away); };
-  std::ranges::sort(listed);
-  for (std::size_t home = 0; home < found.teams.size(); ++home) {
-    for (std::size_t away = 0; away < found.teams.size(); ++away) {
-      if (home == away || std::ranges::binary_search(listed, std::pair(home, away), {}, pair_of)) continue;
-      if (!objection.empty()) {
-        found.doubts.push_back(
-            fmt::format("{}: the pairs that it lacks are not played, since {}", found.name, objection));
-        return;
-      }
-      found.remaining.push_back({home, away});
-      found.inferred += 1;
-    }
-  }
-}
-
-// Where few pairs repeat, an unplayed row that does so was probably left behind when its match was moved.
-void doubt_moved_matches(const results& history, std::size_t number, season& found) {
-  std::map<std::pair<std::string_view, std::string_view>, std::size_t> rows;
-  for (const match& each : history.matches) {
-    if (each.season == number) ++rows[{each.home, each.away}];
-  }
-  const auto repeated = std::ranges::count_if(rows, [](const auto& each) { return each.second > 1; });
-  if (10 * repeated > std::ssize(rows) && repeated > 1) return;
-  for (const match& each : history.matches) {
-    if (each.season != number || each.result || std::exchange(rows[{each.home, each.away}], 1) == 1) continue;
-    found.doubts.push_back(fmt::format(
-        "{}: {} against {} is there twice, and both rows count; if the match was moved, delete the old one",
-        found.name, each.home, each.away));
-  }
+std::map<std::string, int> starting_points(const league_rules& rules, const team_set& teams) try {
+  team_names names;
+  for (const std::string& team : teams) names.add(team);
+  std::map<std::string, int> points;
+  for (const auto& [typed, deducted] : rules.deductions) points[names.find(typed)] -= deducted;
+  return points;
+} catch (const cell_error& fault) {
+  throw std::invalid_argument(fmt::format("--deduct: {}", fault.what()));
 }
 
 // As when results and fixtures come in a file each.
-bool are_halves(const results& history, std::size_t earlier, std::size_t later) {
+bool are_halves(const match_list& earlier, const match_list& later) {
   std::set<std::pair<std::string_view, std::string_view>> pairs;
-  std::set<std::string_view> teams;
-  for (const match& each : history.matches) {
-    if (each.season != later) continue;
-    pairs.emplace(each.home, each.away);
-    teams.insert({each.home, each.away});
-  }
-  return std::ranges::all_of(history.matches, [&](const match& each) {
-    return each.season != earlier || (teams.contains(each.home) && teams.contains(each.away) &&
-                                      !pairs.contains({each.home, each.away}));
-  });
+  for (const match& each : later) pairs.emplace(each.home, each.away);
+  return std::ranges::includes(teams_of(later), teams_of(earlier)) &&
+         std::ranges::none_of(earlier,
+                              [&](const match& each) { return pairs.contains({each.home, each.away}); });
 }
 
 void enter(team_record& team, int scored, int conceded) {
@@ -123,60 +71,75 @@ void enter(team_record& team, int scored, int conceded) {
   team.conceded += conceded;
 }
 
+void fill_table(season& found, const match_list& matches, std::optional<day> as_of, bool is_open) {
+  std::map<std::string, int> points = starting_points(found.rules, teams_of(matches));
+  auto [league, after_split, groups, play_offs] = stages_of(found.name, matches, points);
+  if (!play_offs.empty())
+    found.doubt("the table leaves out play-offs such as {}", in_quotes(play_offs[0].stage));
+  if (!groups.empty() && as_of && std::ranges::max(league).date >= as_of &&
+      std::ranges::none_of(after_split, [&](const match& each) { return each.is_played(as_of); })) {
+    found.doubt("the league has yet to split, so any team may finish anywhere");
+    groups.clear();
+    is_open = false;
+  }
+  league.insert(league.end(), after_split.begin(), after_split.end());
+  for (const std::string& name : teams_of(league)) {
+    const auto own = std::ranges::find_if(groups, [&](const auto& group) { return group.contains(name); });
+    const int group = static_cast<int>(own - groups.begin()) + 1;
+    found.teams.push_back({.name = name, .points = points[name], .deducted = -points[name], .group = group});
+  }
+
+  std::set<fixture> without_result;
+  std::vector<fixture> called_off;
+  auto row = league.begin();
+  for (const fixture& pair : fixtures_of(league)) {
+    if (const match& each = *row++; each.result && each.is_played(as_of)) {
+      enter(found.teams[pair.home], each.result->home, each.result->away);
+      enter(found.teams[pair.away], each.result->away, each.result->home);
+      found.played.emplace_back(pair, *each.result);
+    } else {
+      (each.is_called_off ? called_off : found.remaining).push_back(pair);
+      if (!each.result && !each.is_called_off) without_result.insert(pair);
+    }
+  }
+  complete_fixtures(found, without_result, called_off, is_open);
+  std::ranges::sort(found.remaining);
+}
+
 }  // namespace
 
-season season_as_of(const results& history, std::optional<day> as_of) {
-  const std::vector<period> periods = periods_of(history);
+team_set teams_of(const match_list& matches) {
+  team_set teams;
+  for (const match& each : matches) teams.insert({each.home, each.away});
+  return teams;
+}
+
+std::vector<fixture> fixtures_of(const match_list& matches) {
+  std::map<std::string, std::size_t> numbers;
+  for (const std::string& name : teams_of(matches)) numbers.emplace(name, numbers.size());
+  std::vector<fixture> all;
+  for (const match& each : matches) all.push_back({numbers[each.home], numbers[each.away], each.is_neutral});
+  return all;
+}
+
+season season_as_of(const results& history, std::optional<day> as_of, const league_rules& rules) {
+  season found{.rules = rules};
+  const std::vector<match_list> seasons = seasons_of(history, found.doubts);
   const auto later =
-      std::ranges::find_if(periods, [&](const period& each) { return as_of && each.first > *as_of; });
-  if (later == periods.begin()) {
+      std::ranges::find_if(seasons, [&](const match_list& own) { return as_of && own.front().date > as_of; });
+  if (later == seasons.begin()) {
     throw data_error(history.seasons.front(),
                      as_of ? fmt::format("no season begins by {}", iso_date(*as_of)) : "no match has a date");
   }
-  const period& chosen = *std::prev(later);
-  season found{.name = history.seasons[chosen.season]};
-  check_length(found.name, chosen);
-
-  std::map<std::string, std::size_t> numbers;
-  for (const match& each : history.matches) {
-    if (each.season == chosen.season) numbers.insert({{each.home, 0}, {each.away, 0}});
+  found.name = history.seasons[later[-1].front().season];
+  check_is_one_league(found.name, later[-1]);
+  fill_table(found, later[-1], as_of, later == seasons.end());
+  if (later - seasons.begin() > 1 && are_halves(later[-2], later[-1])) {
+    found.doubt(
+        "{} counts as an earlier season, so its points do not; if it is this one, join the files or give "
+        "both a Season column",
+        history.seasons[later[-2].front().season]);
   }
-  if (numbers.size() > most_teams) {
-    throw data_error(
-        found.name, fmt::format("the season has {} teams, over the limit of {}", numbers.size(), most_teams));
-  }
-  for (auto& [name, number] : numbers) {
-    number = found.teams.size();
-    found.teams.push_back({name});
-  }
-
-  std::vector<fixture> listed;
-  for (const match& each : history.matches) {
-    if (each.season != chosen.season) continue;
-    const fixture& pair =
-        listed.emplace_back(fixture{numbers[each.home], numbers[each.away], each.is_neutral});
-    if (each.result && each.is_played(as_of)) {
-      enter(found.teams[pair.home], each.result->home, each.result->away);
-      enter(found.teams[pair.away], each.result->away, each.result->home);
-      found.played += 1;
-    } else {
-      found.remaining.push_back(pair);
-    }
-  }
-  if (later == periods.end()) add_missing_pairs(std::move(listed), found);
-  doubt_moved_matches(history, chosen.season, found);
-  if (later - periods.begin() > 1 && are_halves(history, later[-2].season, chosen.season)) {
-    found.doubts.push_back(fmt::format(
-        "{} counts as an earlier season, so its points do not; if it is this one, join the files or "
-        "give both a Season column",
-        history.seasons[later[-2].season]));
-  }
-  for (std::size_t number = 0; number < history.seasons.size(); ++number) {
-    if (std::ranges::count(periods, number, &period::season) != 0) continue;
-    found.doubts.push_back(
-        fmt::format("{} is left out, since none of its matches has a date", history.seasons[number]));
-  }
-  std::ranges::sort(found.remaining);
   return found;
 }
 

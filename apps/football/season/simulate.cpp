@@ -2,30 +2,36 @@
 #include "football/season/simulate.hpp"
 
 #include <algorithm>
-#include <array>
-#include <tuple>
+#include <numeric>
 
-#include "football/season/hybrid.hpp"
+#include "common/progress.hpp"
+#include "football/season/sides.hpp"
 
 namespace yoke::apps::football {
 
-tally simulate(const season_plan& plan, std::uint64_t runs, std::uint64_t seed, std::size_t threads,
-               profile& usage) {
-  return run(hybrid_seasons(plan, seed, usage), std::array{index_range{0, runs}}, {.threads = threads})
-      .front();
+spread_tally simulate(const season_plan& plan, const run_options& options) {
+  profile usage;
+  const progress_line progress("playing seasons", [&] {
+    return static_cast<double>(usage.items()) / static_cast<double>(options.runs);
+  });
+  const std::array all{index_range{0, options.runs}};
+  return {run(hybrid_seasons(plan, options.seed, usage), all, {.threads = options.threads})[0],
+          {usage.devices()}};
 }
 
-std::vector<team_outlook> outlooks(const season& current, const tally& sum, std::uint64_t runs) {
+std::vector<team_outlook> outlooks(const season& current, const season_plan& plan, const tally& sum) {
   std::vector<team_outlook> table;
   for (std::size_t team = 0; team < current.teams.size(); ++team) {
-    const auto places = sum.places(team);
-    table.push_back({current.teams[team],
-                     static_cast<double>(sum.points(team)) / static_cast<double>(runs),
-                     {places.begin(), places.end()}});
+    const team_record& so_far = current.teams[team];
+    const std::vector<std::uint64_t> places(sum.places(team).begin(), sum.places(team).end());
+    const auto runs = static_cast<std::int64_t>(std::reduce(places.begin(), places.end()));
+    const std::int64_t bonus = std::int64_t{plan.standings[team] >> plan.shape.point_shift} - so_far.points;
+    const std::int64_t points = static_cast<std::int64_t>(sum.points(team)) - bonus * runs;
+    table.push_back({so_far, static_cast<double>(points) / static_cast<double>(runs), places});
   }
   std::ranges::sort(table, [](const team_outlook& a, const team_outlook& b) {
-    return std::tie(b.expected_points, b.positions, a.so_far.name) <
-           std::tie(a.expected_points, a.positions, b.so_far.name);
+    return std::tie(a.so_far.group, b.expected_points, b.positions, a.so_far.name) <
+           std::tie(b.so_far.group, a.expected_points, a.positions, b.so_far.name);
   });
   return table;
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "common/data_error.hpp"
-#include "football/demo_league.hpp"
+#include "plain_model.hpp"
 #include "support/helpers.hpp"
 
 namespace yoke::apps::football {
@@ -19,7 +19,7 @@ double likelihood(const results& league, const ratings& at, const fit_options& o
     if (!each.is_played(options.as_of)) continue;
     const double weight =
         std::exp(-options.decay * static_cast<double>((*options.as_of - *each.date).count()));
-    sum += weight * std::log(at.odds(each.home, each.away, each.is_neutral).probability(*each.result));
+    sum += weight * std::log(probability_of(*each.result, at.odds({each.home, each.away, each.is_neutral})));
   }
   return sum;
 }
@@ -72,9 +72,10 @@ TEST(fit, gives_proper_probabilities_from_the_first_round_on) {
   for (int rounds = 1; rounds <= 4; ++rounds) {
     const fitted found = fit(league, {.as_of = *league.matches.front().date + std::chrono::weeks(rounds)});
     for (const match& each : league.matches) {
-      const score_odds odds = found.odds(each.home, rounds == 1 ? "a newcomer" : each.away, false);
+      const score_odds odds = found.odds({each.home, rounds == 1 ? "a newcomer" : each.away});
       double total = 0;
-      for (int cell = 0; cell < 40 * 40; ++cell) total += std::abs(odds.probability({cell / 40, cell % 40}));
+      for (int cell = 0; cell < 40 * 40; ++cell)
+        total += std::abs(probability_of({cell / 40, cell % 40}, odds));
       ASSERT_NEAR(total, 1, 1e-9) << rounds << " rounds";
     }
   }
@@ -88,7 +89,7 @@ TEST(fit, stays_finite_without_shrinkage_for_a_team_that_never_scores) {
   }
   const fitted found = fit(league, {.shrink = 0});
   EXPECT_TRUE(std::isfinite(found.teams.at("Saltmarch").attack));
-  EXPECT_GT(found.odds("Saltmarch", "Amberford", false).probability({0, 2}), 0.1);
+  EXPECT_GT(probability_of({0, 2}, found.odds({"Saltmarch", "Amberford"})), 0.1);
 }
 
 TEST(fit, needs_a_result) {

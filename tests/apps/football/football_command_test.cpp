@@ -178,11 +178,11 @@ TEST_F(football_command, keeps_an_outputs_permissions_and_what_standard_output_h
 }
 
 TEST_F(football_command, keeps_names_as_text_in_every_file_that_it_writes) {
-  const std::string out = file("out.csv");
   const std::string plot = file("plot.svg");
   for (const words& asked : {on_league("fit", {}), on_league("match", {"--all", "--runs", "5"}),
                              on_league("season", {"--runs", "9", "--plot", plot}),
                              on_league("backtest", {"--from", "2020-01-06"})}) {
+    const std::string out = file("out.csv");
     EXPECT_EQ(command(asked + words{"--out", out}).exit_code, 0);
     const std::string csv = contents_of(out);
     EXPECT_THAT(csv, AllOf(::testing::StartsWith("\uFEFF"), HasSubstr("'=Cove<b>,"),

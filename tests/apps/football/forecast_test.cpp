@@ -3,13 +3,18 @@
 
 #include "common/data_error.hpp"
 #include "football/backtest.hpp"
-#include "football/demo_league.hpp"
-#include "football/match/replay.hpp"
-#include "football/model/chances.hpp"
+#include "football/match/match.hpp"
 #include "support/helpers.hpp"
 #include "support/placements.hpp"
 
 namespace yoke::apps::football {
+
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): for ADL
+static bool operator==(const replay_totals& a, const replay_totals& b) {
+  return a.home_wins == b.home_wins && a.draws == b.draws && a.home_goals == b.home_goals &&
+         a.away_goals == b.away_goals;
+}
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -29,8 +34,8 @@ TEST(match_chances, have_the_closed_forms_of_two_poisson_distributions) {
   const double home = std::exp(-0.2);
   const double away = std::exp(0.7);
   const double all = home + away;
-  EXPECT_NEAR(found.home_goals, home, 1e-12);
-  EXPECT_NEAR(found.away_goals, away, 1e-12);
+  EXPECT_NEAR(found.expected.home_goals, home, 1e-12);
+  EXPECT_NEAR(found.expected.away_goals, away, 1e-12);
   EXPECT_NEAR(found.results[draw], std::exp(-all) * std::cyl_bessel_i(0, 2 * std::sqrt(home * away)), 1e-11);
   EXPECT_NEAR(found.over_2_5, 1 - std::exp(-all) * (1 + all + all * all / 2), 1e-11);
   EXPECT_NEAR(found.both_score, (1 - std::exp(-home)) * (1 - std::exp(-away)), 1e-11);
@@ -54,13 +59,13 @@ TEST(replay, agrees_with_the_exact_chances) {
   constexpr std::uint64_t runs = 1'000'003;
   profile usage;
   const std::vector<replay_totals> all = replay(three_matches(), three_teams(), {runs}, usage);
-  EXPECT_EQ(usage.items(), replay_items(3, runs));
+  EXPECT_EQ(usage.items(), (runs + 3) / 4);
   for (std::size_t i = 0; i < 3; ++i) {
     const match_chances exact = chances_of(three_teams(), three_matches()[i]);
     for (const auto& [total, mean] : {std::pair{all.at(i).home_wins, exact.results[home_win]},
                                       {all[i].draws, exact.results[draw]},
-                                      {all[i].home_goals, exact.home_goals},
-                                      {all[i].away_goals, exact.away_goals}}) {
+                                      {all[i].home_goals, exact.expected.home_goals},
+                                      {all[i].away_goals, exact.expected.away_goals}}) {
       EXPECT_NEAR(static_cast<double>(total) / runs, mean, 5 * std::sqrt(mean / runs) + 2e-6) << i;
     }
   }

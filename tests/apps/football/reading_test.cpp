@@ -141,6 +141,69 @@ TEST(reading, keeps_the_rows_above_a_later_header_with_more_columns) {
             clean());
 }
 
+std::optional<score> score_in(const std::string& cells, const std::string& headers = "Score") {
+  return read("Date;Home;Away;" + headers + "\n2018-01-01;A;B;" + cells).at(0).result;
+}
+
+TEST(reading, takes_the_score_before_a_shoot_out) {
+  for (const char* cell : {"(4) 1–1 (3)", "(10)1-1(9)", "1 (4) - 1 (3)", "1-1 (4-3 pens)", "1-1 [4-3]",
+                           "1-1 aet", "1–1 (a.e.t.) (4–3 p)", "4-3 pen. 1-1 a.e.t.", "1-1, 4-3 on Penalties",
+                           "1:1 n.V., 4:3 i.E.", "1-1p", "1-1 (A won on penalties)"})
+    EXPECT_EQ(score_in(cell), (score{1, 1})) << cell;
+  EXPECT_EQ(score_in("1-0 (3-4 pens)"), (score{1, 0})) << "a second leg";
+  EXPECT_EQ(score_in("2-1 AET"), (score{2, 1}));
+  EXPECT_EQ(score_in("2 (4);(3) 2", "HG;AG"), (score{2, 2}));
+  for (const char* cell : {"5-4 pens", "5-4 (PSO)", "5:4 (1:1, 0:0) i.E."})
+    EXPECT_THAT([&] { score_in(cell); }, throws_with<data_error>("line 2", "shoot-out")) << cell;
+}
+
+TEST(reading, lets_a_status_say_whether_a_match_was_played) {
+  for (const std::string header :
+       {"Status", "MATCH STATUS", "game_status", "fixture.status.short", "Finished"}) {
+    for (const std::string word : {"complete", "FINISHED", "Match Finished", "FT", "Full-time", "AET", "PEN",
+                                   "STATUS_FINAL", "TRUE", ""})
+      EXPECT_EQ(score_in("0;0;" + word, "HG;AG;" + header), (score{0, 0})) << header << ": " << word;
+    for (const std::string word : {"incomplete", "Scheduled", "Not Started", "NS", "TBD", "IN_PLAY",
+                                   "POSTPONED", "Match Abandoned", "canceled", "false"})
+      EXPECT_EQ(score_in("0;0;" + word, "HG;AG;" + header), std::nullopt) << header << ": " << word;
+  }
+  EXPECT_EQ(score_in("15:00;Fixture", "Score;Status"), std::nullopt);
+  EXPECT_EQ(score_in("1-0 (abandoned)"), std::nullopt);
+  EXPECT_EQ(score_in(";geplant", "Score;Status"), std::nullopt);
+  EXPECT_THAT([] { score_in("0-0;geplant", "Score;Status"); },
+              throws_with<data_error>("line 2", "\"geplant\"", "--columns status="));
+  EXPECT_THAT([] { score_in(";finished", "Score;Status"); }, throws_with<data_error>("line 2", "no score"));
+  EXPECT_EQ(read("Date,Home,Away,FT,Status\n2018-01-01,A,B,2-0,beendet", {.columns = {"status="}})[0].result,
+            (score{2, 0}));
+}
+
+TEST(reading, finds_the_season_under_its_usual_headers_and_no_others) {
+  const auto seasons_under = [](const std::string& header) {
+    return read(header + ",Date,Home,Away,FT\n2021,2021-03-01,A,B,1-0\n2022,2021-09-01,A,B,1-0")
+               .back()
+               .season +
+           1;
+  };
+  for (const char* header : {"Season_End_Year", "Season Start Year", "SEASON ENDING", "season_id",
+                             "Year of season", "league.season", "Start Year"})
+    EXPECT_EQ(seasons_under(header), 2) << header;
+  for (const char* header : {"Year", "Season Type", "Home Season Points"})
+    EXPECT_EQ(seasons_under(header), 1) << header;
+}
+
+TEST(reading, names_every_missing_column_at_once) {
+  EXPECT_THAT(
+      [] { read("Tag,Heim,Gast,Tore Heim,Tore Gast\n2018-01-01,A,B,1,0"); },
+      throws_with<data_error>("--columns date=NAME,home=NAME,away=NAME,home_goals=NAME,away_goals=NAME"));
+  EXPECT_THAT([] { read("Tag,Home,Gast,FT\n2018-01-01,A,B,1-0", {.columns = {"stage=Runde"}}); },
+              throws_with<data_error>("Runde", "--columns date=NAME,away=NAME,stage=NAME"));
+}
+
+TEST(reading, gives_a_chosen_column_no_second_role) {
+  EXPECT_EQ(read("Status,Home,Away,FT\n2018-01-01,A,B,1-0", {.columns = {"date=Status"}})[0].result,
+            (score{1, 0}));
+}
+
 TEST(reading, does_not_mix_two_bookmakers_odds) {
   EXPECT_THAT([] { read("", {.columns = {"home_odds=PSH"}}); },
               throws_with<std::invalid_argument>("name all of"));

@@ -1,16 +1,14 @@
 // Which season is played, how scores are drawn, and that every device counts the same.
-#include <bit>
 #include <cmath>
 #include <map>
 
 #include <yoke/core/placement.hpp>
 
 #include "common/data_error.hpp"
-#include "football/demo_league.hpp"
 #include "football/model/fit.hpp"
-#include "football/season/score_table.hpp"
 #include "football/season/sides.hpp"
 #include "football/season/simulate.hpp"
+#include "plain_model.hpp"
 #include "support/devices.hpp"
 #include "support/helpers.hpp"
 
@@ -35,8 +33,9 @@ results with(results league, const match& added) {
 
 TEST(season, plays_the_rows_that_are_unplayed_or_from_the_given_day_on) {
   const season whole = season_as_of(demo_league(), std::nullopt);
-  EXPECT_THAT((std::array{whole.played, whole.remaining.size(), whole.inferred}), ElementsAre(190, 190, 0));
-  EXPECT_EQ(season_as_of(demo_league(), day(2025y / 8 / 23)).played, 10);
+  EXPECT_THAT((std::array{whole.played.size(), whole.remaining.size(), whole.inferred}),
+              ElementsAre(190, 190, 0));
+  EXPECT_EQ(season_as_of(demo_league(), day(2025y / 8 / 23)).played.size(), 10);
   EXPECT_EQ(season_as_of(demo_league(), day(2025y / 8 / 16)).remaining.size(), 380);
   EXPECT_THAT([] { static_cast<void>(season_as_of(demo_league(), day(2025y / 8 / 15))); },
               throws_with<data_error>("no season begins by"));
@@ -78,7 +77,14 @@ TEST(season, doubts_an_unplayed_row_that_repeats_a_match) {
   EXPECT_THAT(season_as_of(with(demo_league(), {demo_league().matches.back().date, played.home, played.away}),
                            std::nullopt)
                   .doubts,
-              ElementsAre(::testing::HasSubstr("if the match was moved")));
+              ::testing::Contains(::testing::HasSubstr("if the match was moved")));
+}
+
+TEST(season, does_not_doubt_a_repeated_match_that_has_a_result) {
+  match again = demo_league().matches[0];
+  again.date = demo_league().matches.back().date;
+  EXPECT_THAT(season_as_of(with(demo_league(), again), day(2025y / 9 / 1), {.rounds = 2}).doubts,
+              ::testing::Each(::testing::Not(::testing::HasSubstr("if the match was moved"))));
 }
 
 TEST(season, is_the_last_that_has_begun_and_at_most_18_months_long) {
@@ -89,7 +95,7 @@ TEST(season, is_the_last_that_has_begun_and_at_most_18_months_long) {
   const auto ending = [](day last) {
     return season_as_of(with(first_half(), {last, "Amberford", "X"}), std::nullopt);
   };
-  EXPECT_EQ(ending(day(2027y / 2 / 16)).played, 190);
+  EXPECT_EQ(ending(day(2027y / 2 / 16)).played.size(), 190);
   EXPECT_THAT([&] { ending(day(2027y / 2 / 17)); }, throws_with<data_error>("18 months"));
 }
 
@@ -114,26 +120,24 @@ std::map<score, double> drawn_chances(const std::vector<std::uint64_t>& columns)
 TEST(score_table, draws_scores_that_cover_all_but_a_millionth_each_at_its_own_chance) {
   for (const double home : {1e-9, 0.2, 1.5, 3.9, 31.0}) {
     for (const double away : {0.1, 1.1, 6.0}) {
-      const score_odds odds(home, away, -0.13);
-      const std::vector<likely_score> scores = likely_scores(odds).value();
-      std::vector<std::uint64_t> columns(std::bit_ceil(scores.size()));
-      fill_alias_table(scores, columns);
+      const ratings strengths{.rho = -0.13, .teams = {{"A", {std::log(home)}}, {"B", {std::log(away)}}}};
+      const score_odds odds = strengths.odds({"A", "B"});
+      const std::vector<std::uint64_t> columns =
+          alias_tables_of(std::array{pairing{"A", "B"}}, strengths).columns;
       double covered = 0;
       for (const auto& [result, chance] : drawn_chances(columns)) {
-        covered += odds.probability(result);
-        EXPECT_NEAR(chance, odds.probability(result), 1e-6);
+        covered += probability_of(result, odds);
+        EXPECT_NEAR(chance, probability_of(result, odds), 1e-6);
       }
       EXPECT_GT(covered, 1 - 1e-6) << home << " against " << away;
     }
   }
-  EXPECT_EQ(likely_scores(score_odds(150, 1, 0)), std::nullopt);
 }
 
 tally play(const season_plan& plan, const std::string& devices, std::uint64_t runs, std::size_t threads = 0,
            std::uint64_t seed = 1) {
   const on scope(devices);
-  profile usage;
-  return simulate(plan, runs, seed, threads, usage);
+  return simulate(plan, {runs, seed, threads}).sum;
 }
 
 season_plan demo_plan() {
@@ -147,11 +151,10 @@ TEST(simulation, gives_the_expected_points_that_the_model_does) {
   exact.reserve(current.teams.size());
   for (const team_record& team : current.teams) exact.push_back(team.points);
   for (const fixture& each : current.remaining) {
-    const score_odds odds =
-        strengths.odds(current.teams[each.home].name, current.teams[each.away].name, false);
+    const score_odds odds = strengths.odds({current.teams[each.home].name, current.teams[each.away].name});
     for (int cell = 0; cell < 25 * 25; ++cell) {
-      exact[each.home] += odds.probability({cell / 25, cell % 25}) * points_for(cell / 25, cell % 25);
-      exact[each.away] += odds.probability({cell / 25, cell % 25}) * points_for(cell % 25, cell / 25);
+      exact[each.home] += probability_of({cell / 25, cell % 25}, odds) * points_for(cell / 25, cell % 25);
+      exact[each.away] += probability_of({cell / 25, cell % 25}, odds) * points_for(cell % 25, cell / 25);
     }
   }
   const tally sum = play(plan_season(current, strengths), "cpu", 400'000);
@@ -200,6 +203,7 @@ TEST(simulation, depends_on_the_seed_and_not_on_the_threads) {
 season large_season(std::size_t teams, std::size_t rounds) {
   season made{.teams = std::vector<team_record>(teams)};
   for (std::size_t i = 0; i < teams * rounds; ++i) made.remaining.push_back({i % teams, (i + 1) % teams});
+  std::ranges::sort(made.remaining);
   return made;
 }
 
@@ -207,7 +211,7 @@ TEST(simulation, refuses_a_season_that_does_not_fit_its_words) {
   EXPECT_THAT([] { static_cast<void>(plan_season(large_season(4, 200), {})); },
               throws_with<data_error>("32 bits"));
   EXPECT_THAT([] { static_cast<void>(plan_season(large_season(4, 1), {.intercept = 6})); },
-              throws_with<data_error>("too many goals"));
+              throws_with<data_error>("too many"));
 }
 
 YOKE_ON_EVERY_DEVICE(simulations);
@@ -228,13 +232,16 @@ TEST_P(simulations, agree_with_the_cores_on_runs_beyond_32_bits_and_over_several
   season_plan plan = demo_plan();
   plan.most_points = 10'000'000;  // so that a launch holds few runs
   const index_range runs{(1ULL << 32) - 500, (1ULL << 32) + 500};
-  EXPECT_EQ(gpu_side(plan, UINT64_MAX)(runs), cpu_side(plan, UINT64_MAX)(runs));
+  EXPECT_EQ(gpu_side(plan, UINT64_MAX)(runs), (cpu_side{&plan, UINT64_MAX}(runs)));
 }
 
 TEST(simulation, has_a_kernel_that_compiles_for_every_back_end) {
-  const season_plan plan = demo_plan();
-  if (check_portable(gpu_side(plan, 1).season_kernel()).empty())
-    GTEST_SKIP() << "neither NVRTC nor an OpenCL device is at hand";
+  season_plan plan = demo_plan();
+  for (const std::uint32_t rule : {0U, 1U}) {
+    plan.shape.is_head_to_head = rule;
+    if (check_portable(gpu_side(plan, 1).season_kernel()).empty())
+      GTEST_SKIP() << "neither NVRTC nor an OpenCL device is at hand";
+  }
 }
 
 }  // namespace
