@@ -33,7 +33,7 @@ void add_swap_option(CLI::App& command, flow::request& asked) {
 outcome run_model(const flow_arguments& given) {
   command_files files{given.asked.inputs};
   for (const std::string& path : given.asked.outputs)
-    files.outputs.emplace_back(path, flow::kind_of_output(path));
+    files.outputs.push_back({path, flow::kind_of_output(path)});
   files.inputs.push_back(given.asked.model);
   return run_as_asked(given.running, files,
                       [&] { return outcome{flow::run_command(given.asked, given.running.json)}; });

@@ -23,7 +23,7 @@ outcome filter_images(const image_arguments& given) {
   command_files files{.folder = list.folder};
   for (const image::task& each : list.tasks) {
     files.inputs.insert(files.inputs.end(), each.inputs.begin(), each.inputs.end());
-    files.outputs.emplace_back(each.output, image::written_image);
+    files.outputs.push_back({each.output, image::written_image});
   }
   const action work = [&] { return image::command(list.tasks, given.asked, given.running.json); };
   return run_as_asked(given.running, std::move(files), work);

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace yoke::apps {
@@ -19,9 +18,6 @@ struct output_kind {
 };
 
 struct output_file {
-  output_file(std::optional<std::string> file, output_kind its_kind = {})  // NOLINT(*-explicit-*)
-      : path(std::move(file)), kind(its_kind) {}
-
   std::optional<std::string> path;  ///< Nothing if it was not asked for.
   output_kind kind;
 };
