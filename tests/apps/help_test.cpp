@@ -57,7 +57,7 @@ TEST(completion, offers_commands_flags_and_choices) {
   EXPECT_THAT(offered_for("d"), ElementsAre("devices", "doctor"));
   EXPECT_THAT(offered_for("football  "), ElementsAre("fit", "match", "season", "backtest"));
   EXPECT_THAT(offered_for("football season a.csv --de"),
-              ::testing::UnorderedElementsAre("--decay", "--demo", "--devices"));
+              ::testing::UnorderedElementsAre("--decay", "--deduct", "--demo", "--devices"));
   EXPECT_THAT(offered_for("football fit --model "), ElementsAre("poisson", "dixon-coles"));
   EXPECT_THAT(offered_for("aco --devices seq,c"), ::testing::Contains("seq,cpu"));
   EXPECT_THAT(offered_for("completion "), ElementsAre("bash", "fish", "zsh"));
