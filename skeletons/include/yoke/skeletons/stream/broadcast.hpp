@@ -74,11 +74,7 @@ struct broadcast_worker {
   [[nodiscard]] bool is_like(const broadcast_worker& original) const
     requires(may_be_renewed<Workers> && ...)
   {
-    bool are_all = true;
-    detail::for_each_of(all, [&](auto& each, auto number) {
-      are_all = are_all && each.is_like(std::get<number>(original.all));
-    });
-    return are_all;
+    return detail::are_like(all, original.all);
   }
 
   static void give(auto& results, const auto& out) {

@@ -75,11 +75,7 @@ struct branch_workers {
   [[nodiscard]] bool is_like(const branch_workers& original) const
     requires(may_be_renewed<First> && ... && may_be_renewed<Others>)
   {
-    bool are_all = true;
-    detail::for_each_of(all, [&](auto& each, auto number) {
-      are_all = are_all && each.is_like(std::get<number>(original.all));
-    });
-    return are_all;
+    return detail::are_like(all, original.all);
   }
 
   [[nodiscard]] double due() const

@@ -19,6 +19,14 @@ void for_each_of(Tuple& all, const Use& use) {
   }(std::make_index_sequence<std::tuple_size_v<std::remove_const_t<Tuple>>>());
 }
 
+/// Whether each of the workers is like its original.
+template <class... Workers>
+[[nodiscard]] bool are_like(const std::tuple<Workers...>& all, const std::tuple<Workers...>& originals) {
+  return [&]<std::size_t... Number>(std::index_sequence<Number...>) {
+    return (std::get<Number>(all).is_like(std::get<Number>(originals)) && ...);
+  }(std::index_sequence_for<Workers...>());
+}
+
 template <class Skeleton, class... Branches>
 class branching_skeleton : public skeleton_settings<Skeleton> {
   static_assert((detail::check_may_be_copied<Branches>() && ...));

@@ -90,8 +90,8 @@ class partitioned_windows : immovable {
         const std::int64_t time = rules_.time_of(item, [&] { return batch.origin_of(i).position; });
         if (time == no_watermark) continue;
         made.lanes[partition_of(item)].items.emplace_back(std::move(item), time, watermark, i);
-        if (time - rules_.shape.lateness > watermark)
-          made.advances.emplace_back(watermark = time - rules_.shape.lateness, i);
+        if (const std::int64_t after = rules_.shape.watermark_after(time, watermark); after != watermark)
+          made.advances.emplace_back(watermark = after, i);
       }
     } catch (...) {
       made.failure = std::current_exception();

@@ -46,21 +46,29 @@ struct fixed_windows {
   stage_policy watch;
 };
 
+/// One key's values for stretches of time, which are windows or panes.
+template <class Value>
+struct stretches {
+  /// Most items belong where the one before went, which spares a search.
+  [[nodiscard]] bool is_in_latest(std::int64_t time, std::int64_t length) const noexcept {
+    return latest != nullptr && latest_begin <= time && time < latest_begin + length;
+  }
+
+  Value* latest = nullptr;  ///< The last that was added to, if it is still there and overlaps no other.
+  std::int64_t latest_begin = 0;
+  std::map<std::int64_t, Value> by_begin;
+  std::uint64_t opened = 0;
+};
+
 /// Each window has its own value, to which each of its items is added.
 template <class Item, class Contents>
 struct separate_windows : fixed_windows<Item, Contents> {
   using fixed_windows<Item, Contents>::fixed_windows;
   using value = typename Contents::value;
-
-  struct state {
-    value* latest = nullptr;  ///< The last that was added to, if windows do not overlap.
-    std::int64_t latest_begin = 0;
-    std::map<std::int64_t, value> by_begin;
-    std::uint64_t opened = 0;
-  };
+  using state = stretches<value>;
 
   added add(state& own, const stamp& at, Item& item) {
-    if (own.latest != nullptr && own.latest_begin <= at.time && at.time < own.latest_begin + this->shape.size)
+    if (own.is_in_latest(at.time, this->shape.size))
       return this->contents.add(*own.latest, item), added::within;
     return add_to_each(own, at, item);
   }
@@ -99,17 +107,12 @@ template <class Item, class Contents, class Pane>
 struct paned_windows : fixed_windows<Item, Contents> {
   using fixed_windows<Item, Contents>::fixed_windows;
 
-  struct panes {
-    Pane* latest = nullptr;  ///< The last that was added to, if it is still there.
-    std::int64_t latest_begin = 0;
-    std::map<std::int64_t, Pane> by_begin;
+  struct panes : stretches<Pane> {
     std::int64_t next_begin = 0;  ///< Of the first window that has a pane and has not left.
-    std::uint64_t opened = 0;
   };
 
   added add_to_pane(panes& own, const stamp& at, const auto& start, const auto& add) {
-    if (own.latest != nullptr && own.latest_begin <= at.time && at.time < own.latest_begin + pane_length)
-      return add(*own.latest), added::within;
+    if (own.is_in_latest(at.time, pane_length)) return add(*own.latest), added::within;
     const bool is_first = own.by_begin.empty();
     const std::int64_t first = this->first_open(at);
     if (first > at.time) return added::late;

@@ -95,6 +95,11 @@ struct window_shape {
   [[nodiscard]] std::int64_t last_begin(std::int64_t time) const noexcept {
     return floor_divide(time, step) * step;
   }
+
+  /// The watermark once an item of that time has come.
+  [[nodiscard]] std::int64_t watermark_after(std::int64_t time, std::int64_t before) const noexcept {
+    return std::max(before, time - lateness);
+  }
 };
 
 /// What a window needs to know of an item.

@@ -161,7 +161,7 @@ class time_window_worker {
     if (time == no_watermark) return;
     const stamp at{time, watermark_, arrivals_++, out.position()};
     if (!rules_.add(open(), item, at)) rules_.hand_over_late(item, at);
-    watermark_ = std::max(watermark_, time - rules_.shape.lateness);
+    watermark_ = rules_.shape.watermark_after(time, watermark_);
     drain(out, false);
   }
 
