@@ -22,6 +22,7 @@ yoke_floor(core SOURCES
   src/devices/channel.cpp
   src/devices/counters.cpp
   src/devices/device.cpp
+  src/devices/device_files.cpp
   src/devices/faults.cpp
   src/devices/gpu_search.cpp
   src/devices/guarded_queue.cpp
@@ -81,6 +82,7 @@ yoke_floor(core SOURCES
   src/support/file.cpp
   src/support/log.cpp
   src/threads/arena.cpp
+  src/threads/core_reservation.cpp
   src/threads/spin_mutex.cpp
   src/threads/standby.cpp
   src/threads/thread_pool.cpp

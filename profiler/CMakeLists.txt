@@ -1,12 +1,13 @@
 # What things cost.
 yoke_floor(profiler ON core SOURCES
-  src/build_identity.cpp
   src/cost_curve.cpp
   src/cost_model.cpp
+  src/host_identity.cpp
   src/journal.cpp
   src/model_file.cpp
   src/model_store.cpp
   src/profile.cpp
+  src/program_history.cpp
   src/recording.cpp
   src/timeline.cpp
   src/trace_text.cpp

@@ -26,9 +26,11 @@ add_subdirectory(fuzz)
 add_library(yoke_simulator STATIC
   scheduler/simulator/baselines.cpp
   scheduler/simulator/hardware.cpp
+  scheduler/simulator/program.cpp
   scheduler/simulator/run_planner.cpp
+  scheduler/simulator/run_program.cpp
   scheduler/simulator/scenario.cpp)
-target_include_directories(yoke_simulator PRIVATE . ${PROJECT_SOURCE_DIR}/skeletons/src)
+target_include_directories(yoke_simulator PRIVATE . ${PROJECT_SOURCE_DIR}/core/src ${PROJECT_SOURCE_DIR}/skeletons/src)
 target_link_libraries(yoke_simulator PUBLIC yoke::yoke)
 yoke_strict(yoke_simulator)
 
@@ -71,7 +73,9 @@ test_group(core
   scheduler/divide_test.cpp
   scheduler/pass_policy_test.cpp
   scheduler/planner_test.cpp
+  scheduler/sharing_trial_test.cpp
   scheduler/simulation_test.cpp
+  scheduler/start_policy_test.cpp
   support/simulated_clock.cpp)
 test_group(stream
   skeletons/live_test.cpp
@@ -95,6 +99,7 @@ test_group(hybrid
   skeletons/exchange_test.cpp
   skeletons/flow_model_file_test.cpp
   skeletons/flow_model_test.cpp
+  skeletons/gpu_start_test.cpp
   skeletons/hyb_cluster_test.cpp
   skeletons/hyb_farm_test.cpp
   skeletons/nesting_test.cpp

@@ -1,7 +1,7 @@
 # Each example is a whole program, built as a user builds one.
 add_custom_target(yoke_examples)
 foreach(name ad_views black_scholes breadth_first brusselator conjugate_gradients dot_product flow_models gaussian_blur
-    image_pipeline k_means mandelbrot matrix_product nas_cg nas_is nas_mg nbody pearson pi prefix_sums sensor_stream
+    image_pipeline k_means mandelbrot matrix_product nas_cg nas_ep nas_is nas_mg nbody pearson pi prefix_sums sensor_stream
     simpson sobel tpch video_frames wave word_frequencies)
   add_executable(yoke_example_${name} ${name}.cpp)
   target_link_libraries(yoke_example_${name} PRIVATE yoke::yoke)

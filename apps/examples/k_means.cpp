@@ -1,4 +1,6 @@
-// k-means in a plane. Each step reduces two matrices of pairs, neither of which is ever stored.
+// k-means in a plane.
+#include "k_means.hpp"
+
 #include <complex>
 #include <cstddef>
 
@@ -6,19 +8,7 @@
 
 #include "compare.hpp"
 
-// clang-format off
-YOKE_CODE(
-  struct point { float x = 0, y = 0, weight = 0; };
-  struct choice { float distance = INFINITY; int centre = 0; };
-)
-constexpr auto as_point = YOKE_FN((float x, float y) { return point{x, y, 1}; });
-constexpr auto squared_distance = YOKE_FN((point a, point b) { const point d{a.x - b.x, a.y - b.y}; return d.x * d.x + d.y * d.y; });
-constexpr auto as_choice = YOKE_FN((float distance, int, int centre) { return choice{distance, centre}; });
-constexpr auto nearer = YOKE_FN((choice a, choice b) { return b.distance < a.distance ? b : a; });
-constexpr auto if_chosen = YOKE_FN((int centre, choice own, point p) { return own.centre == centre ? p : point{}; });
-constexpr auto added = YOKE_FN((point a, point b) { return point{a.x + b.x, a.y + b.y, a.weight + b.weight}; });
-constexpr auto mean = YOKE_FN((point sum) { return point{sum.x / sum.weight, sum.y / sum.weight, 1}; });
-// clang-format on
+using namespace example;
 
 int main() {
   constexpr std::size_t count = 3000;
@@ -29,14 +19,7 @@ int main() {
 
   const yoke::vector<point> points = yoke::map(as_point, yoke::wrap(x), yoke::wrap(y));
   yoke::vector<point> centres = points.slice(0, k);
-  for (int step = 0; step < steps; ++step) {
-    const auto choices =
-        yoke::map(as_choice, yoke::map_pairs(squared_distance, points, centres), yoke::indices(count, k));
-    const yoke::vector<choice> nearest = yoke::reduce(choices, choice{}, nearer, yoke::axis{1});
-    const auto members =
-        yoke::map_pairs(if_chosen, yoke::indices(k), nearest, yoke::spread(points, yoke::axis{0}, k));
-    centres = yoke::map(mean, yoke::reduce(members, point{}, added, yoke::axis{1}));
-  }
+  for (int step = 0; step < steps; ++step) centres = better_centres(points, centres);
 
   using place = std::complex<double>;
   std::vector<place> plain(k);

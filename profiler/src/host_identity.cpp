@@ -1,17 +1,16 @@
 // Asking Linux about the program's files and the processor.
-#include "build_identity.hpp"
+#include "host_identity.hpp"
 
 #include <filesystem>
 #include <fstream>
 #include <system_error>
 
 #include <dlfcn.h>
-#include <fmt/format.h>
 #include <link.h>
 
 namespace yoke::detail {
 
-build_identity build_of(const void* address) {
+std::string program_holding(const void* address) {
   namespace fs = std::filesystem;
   Dl_info unused{};
   void* module = nullptr;
@@ -19,9 +18,7 @@ build_identity build_of(const void* address) {
   const bool is_library = module != nullptr && *static_cast<link_map*>(module)->l_name != '\0';
   const fs::path file = is_library ? static_cast<link_map*>(module)->l_name : "/proc/self/exe";
   std::error_code gone;
-  return {fs::canonical(file, gone).filename(),
-          fmt::format("{} {}", fs::file_size(file, gone),
-                      fs::last_write_time(file, gone).time_since_epoch().count())};
+  return fs::canonical(file, gone).filename();
 }
 
 std::string processor_model() {

@@ -1,17 +1,12 @@
-// What tells one build of a program, and one kind of processor, from another.
+// What tells one program, and one machine, from another.
 #pragma once
 
 #include <string>
 
 namespace yoke::detail {
 
-struct build_identity {
-  std::string program;  ///< The file's name.
-  std::string version;  ///< Its size and the time at which it was written.
-};
-
-/// Of the program or shared library that holds that address.
-[[nodiscard]] build_identity build_of(const void* address);
+/// The file name of the executable or library that has that address. Null stands for the executable.
+[[nodiscard]] std::string program_holding(const void* address);
 
 [[nodiscard]] std::string processor_model();
 

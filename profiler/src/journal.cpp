@@ -2,6 +2,8 @@
 #include "journal.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -34,11 +36,12 @@ std::string verdict_on(const pipe_report& pipe, double core_load) {
                      100 * limit.load);
 }
 
-job_report job_report_of(const std::string& name, const auto& by_device) {
-  job_report job{name, {}};
+job_report job_report_of(const std::string& name, const auto& totals) {
+  job_report job{name, {}, totals.choices};
+  std::ranges::stable_sort(job.choices, std::greater(), &choice_report::seconds);
   double items = 0;
   double on_a_core = 0;
-  for (const auto& [where, own] : by_device) {
+  for (const auto& [where, own] : totals.shares) {
     share_report& added = job.devices.emplace_back(own);
     added.device = where.name();
     if (own.items == 0) continue;
@@ -78,11 +81,13 @@ void journal::add(device where, direction way, std::uint64_t bytes) {
   (way == direction::upload ? figures.bytes_uploaded : figures.bytes_downloaded) += bytes;
 }
 
+journal::job_totals& journal::totals_of(std::string_view job) {
+  const auto known = jobs_.find(job);
+  return known != jobs_.end() ? known->second : jobs_[std::string(jobs_.size() < most_jobs ? job : "other")];
+}
+
 void journal::add(const part_note& part) {
-  auto job = jobs_.find(part.job);
-  if (job == jobs_.end())
-    job = jobs_.try_emplace(std::string(jobs_.size() < most_jobs ? part.job : "other")).first;
-  share_report& own = job->second[as_listed(part.where)];
+  share_report& own = totals_of(part.job).shares[as_listed(part.where)];
   if (part.items != 0) {
     own.items += part.items;
     own.parts += 1;
@@ -92,6 +97,21 @@ void journal::add(const part_note& part) {
     own.predicted_seconds += part.predicted;
     own.actual_seconds += part.seconds;
   }
+}
+
+void journal::add(const choice_note& choice) {
+  std::vector<choice_report>& all = totals_of(choice.job).choices;
+  const auto words_of = [](const choice_report& each) {
+    return std::tie(each.placement, each.reason, each.other);
+  };
+  const auto alike = std::ranges::find(all, words_of(choice.made), words_of);
+  if (alike == all.end()) {
+    all.push_back(choice.made);
+    return;
+  }
+  alike->count += choice.made.count;
+  alike->seconds += choice.made.seconds;
+  alike->other_seconds += choice.made.other_seconds;
 }
 
 void journal::add(const pipe_note& pipe) {
@@ -128,7 +148,7 @@ device_report journal::report_of(device where, const device_totals& totals, doub
 report journal::figures() const {
   report made{.seconds = seconds_now() - began_};
   for (const auto& [where, totals] : devices_) made.devices.push_back(report_of(where, totals, made.seconds));
-  for (const auto& [name, by_device] : jobs_) made.jobs.push_back(job_report_of(name, by_device));
+  for (const auto& [name, totals] : jobs_) made.jobs.push_back(job_report_of(name, totals));
   for (const pipe_totals& totals : pipes_) {
     pipe_report& pipe = made.pipes.emplace_back(totals.figures);
     for (stage_report& each : pipe.stages)

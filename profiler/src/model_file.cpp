@@ -20,7 +20,18 @@ auto numbers_of(auto& line, auto& parts) {
                   line.largest, parts.feeding, parts.idle, parts.patience);
 }
 
+auto numbers_of(auto& habits) {
+  return std::tie(habits.results_read.share, habits.results_read.chances, habits.inputs_moved.share,
+                  habits.inputs_moved.chances);
+}
+
+void read_numbers(const json& stored, const auto& numbers) {
+  std::size_t next = 0;
+  std::apply([&](auto&... number) { ((number = stored.at(next++)), ...); }, numbers);
+}
+
 json json_of(const device_costs& costs) {
+  const sharing_gain& gain = costs.parts.gain;
   json wholes = json::array();
   for (const auto& [size, each] : costs.wholes.entries())
     wholes.push_back({each.units, each.seconds, each.samples, each.sampled, each.idle});
@@ -29,16 +40,17 @@ json json_of(const device_costs& costs) {
           {"form", costs.form},
           {"threads", costs.threads},
           {"parts", numbers_of(costs.parts.model.saved(), costs.parts)},
+          {"gain", {gain.ratio, gain.idle, gain.patience}},
           {"wholes", wholes}};
 }
 
 device_costs device_costs_from(const json& stored) {
   device_costs costs{stored.at("device"), stored.at("hardware"), stored.at("form"), stored.at("threads")};
   cost_model::state line;
-  std::size_t next = 0;
-  std::apply([&](auto&... number) { ((number = stored.at("parts").at(next++)), ...); },
-             numbers_of(line, costs.parts));
+  read_numbers(stored.at("parts"), numbers_of(line, costs.parts));
   costs.parts.model = cost_model(line);
+  if (const auto gain = stored.find("gain"); gain != stored.end())
+    costs.parts.gain = {gain->at(0), gain->at(1), gain->at(2)};
   for (const json& each : stored.at("wholes"))
     costs.wholes.at(each.at(0)) = {each.at(0), each.at(1), each.at(2), each.at(3), each.at(4)};
   return costs;
@@ -47,7 +59,10 @@ device_costs device_costs_from(const json& stored) {
 }  // namespace
 
 std::string model_text(const job_costs& costs) {
-  json stored{{"job", costs.name}, {"program", costs.program}, {"devices", json::array()}};
+  json stored{{"job", costs.name},
+              {"program", costs.program},
+              {"devices", json::array()},
+              {"habits", numbers_of(costs.habits)}};
   for (const device_costs& each : costs.devices) stored["devices"].push_back(json_of(each));
   return stored.dump(-1, ' ', false, json::error_handler_t::replace);
 }
@@ -57,6 +72,7 @@ void read_model_text(const std::string& text, job_costs& costs) {
     const json stored = json::parse(text);
     std::list<device_costs> devices;
     for (const json& each : stored.at("devices")) devices.push_back(device_costs_from(each));
+    if (stored.contains("habits")) read_numbers(stored.at("habits"), numbers_of(costs.habits));
     costs.name = stored.at("job");
     costs.program = stored.at("program");
     costs.devices = std::move(devices);

@@ -25,7 +25,8 @@ TEST_P(examples, agree_with_their_plain_loops) {
 }
 
 TEST_P(examples, give_the_published_results_of_the_nas_benchmarks) {
-  for (const std::string program : {"yoke_example_nas_cg", "yoke_example_nas_is", "yoke_example_nas_mg"}) {
+  for (const std::string program :
+       {"yoke_example_nas_cg", "yoke_example_nas_ep", "yoke_example_nas_is", "yoke_example_nas_mg"}) {
     for (const std::string name : {"S", "W"}) {
       const support::outcome result =
           support::process({program, name}, {"YOKE_DEVICES=" + GetParam()}).wait();

@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <sys/resource.h>
 
+#include <yoke/profiler/detail/job_costs.hpp>
+
 #include "support/auto_gpu.hpp"
 #include "support/process.hpp"
 
@@ -98,7 +100,21 @@ TEST_F(models, start_afresh_with_other_code_or_hardware) {
   EXPECT_FALSE(costs->on(this_device(), "parts").parts.model.is_known());
 }
 
-TEST_F(models, pass_to_the_next_process_but_not_to_another_build) {
+TEST_F(models, follow_a_function_to_another_line) {
+  const auto before =
+      detail::costs_of({.name = "map", .code = "\n#line 3 \"a.cpp\"\nx + 3", .origin = "a.cpp:3"});
+  before->on(this_device(), "parts").parts.model.record(10, 1);
+  before->habits.inputs_moved.count(false);
+  before->count_work(1);
+  save_models();
+  const auto moved =
+      detail::costs_of({.name = "map", .code = "\n#line 9 \"a.cpp\"\nx + 3", .origin = "a.cpp:9"});
+  EXPECT_EQ(moved->name, "map (a.cpp:9)");
+  EXPECT_EQ(moved->on(this_device(), "parts").parts.model.predict(10), 1);
+  EXPECT_EQ(moved->habits.inputs_moved.share, 0.5);
+}
+
+TEST_F(models, pass_to_the_next_process_and_to_another_build_but_not_to_another_program) {
   const auto parts_on_cores = [&](const std::string& program) {
     return start({program, "football", "season", "--demo", "--runs", "1", "--devices", "cpu"})
         .wait()
@@ -115,6 +131,10 @@ TEST_F(models, pass_to_the_next_process_but_not_to_another_build) {
   const fs::path rebuilt = cache.path() / "yoke";
   fs::copy(fs::read_symlink("/proc/self/exe").parent_path() / "yoke", rebuilt);
   EXPECT_EQ(parts_on_cores(rebuilt), 0);
+  EXPECT_EQ(saved_models().size(), 1);
+  EXPECT_EQ(largest(), learnt);
+  fs::rename(rebuilt, cache.path() / "other");
+  EXPECT_EQ(parts_on_cores(cache.path() / "other"), 0);
   EXPECT_EQ(saved_models().size(), 2);
 }
 

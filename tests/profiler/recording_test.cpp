@@ -1,5 +1,7 @@
 // Traces, reports and their figures.
+#include <fstream>
 #include <map>
+#include <sstream>
 
 #include <nlohmann/json.hpp>
 
@@ -72,6 +74,26 @@ TEST_P(recordings, show_each_core_queue_and_copy_and_add_up) {
   EXPECT_EQ(on_gpu.share, 0.5);
   EXPECT_TRUE(on_gpu.ratio.has_value());
   EXPECT_GT(figures.jobs[0].devices[0].predicted_seconds, 0);
+}
+
+TEST_P(recordings, say_where_a_skeleton_ran_and_what_one_side_alone_would_have_taken) {
+  const on scope(cpu_and_gpu());
+  const auto wait_for = [](std::chrono::microseconds time) {
+    return [=](int item) { return std::this_thread::sleep_for(time), item; };
+  };
+  const support::scratch_folder folder;
+  const recording whole;
+  run(hyb_farm(wait_for(std::chrono::microseconds(500)), wait_for(std::chrono::microseconds(500)))
+          .named(markup_name),
+      support::count_to(200), {.threads = 2});
+  const choice_report made = whole.figures().jobs.at(0).choices.at(0);
+  EXPECT_THAT(made.placement, ::testing::AnyOf("cpu", gpu(), "cpu," + gpu()));
+  EXPECT_THAT(made.other, ::testing::AllOf(::testing::AnyOf("cpu", gpu()), ::testing::Ne(made.placement)));
+  EXPECT_GT(made.other_seconds, 200 * 500e-6 / 8);
+  whole.write_report(folder.path() / "report.html");
+  std::stringstream page;
+  page << std::ifstream(folder.path() / "report.html").rdbuf();
+  EXPECT_THAT(page.str(), ::testing::HasSubstr("<td>" + made.reason + "</td>"));
 }
 
 TEST_P(recordings, name_a_pass_by_its_function) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <yoke/core/error.hpp>
+#include <yoke/scheduler/detail/cut_rule.hpp>
 #include <yoke/scheduler/detail/planner.hpp>
 
 #include "scheduler/simulator/schedulers.hpp"
@@ -10,7 +11,6 @@ namespace yoke::simulator {
 namespace {
 
 using detail::cut_rule;
-using detail::gpu_is_worth_starting;
 using detail::job_size;
 using detail::measure_cut_rule;
 
@@ -221,18 +221,31 @@ TEST(job_size, refuses_weights_that_make_no_sense) {
   EXPECT_GT(job_size::weighed(std::array{1e30, detail::checked_weight(0)}).units_of({1, 2}), 0);
 }
 
-TEST(policy, starts_a_gpu_only_for_work_that_will_outlast_its_start_up) {
-  EXPECT_FALSE(gpu_is_worth_starting({.seconds = 0.02, .done = 200, .backlog = 800}, 0.5));
-  EXPECT_TRUE(gpu_is_worth_starting({.seconds = 0.02, .done = 200, .backlog = 20'000}, 0.5));
-  EXPECT_FALSE(gpu_is_worth_starting({.seconds = 0.02, .done = 200, .backlog = 8000}, 0.5))
-      << "too close to call";
-  EXPECT_TRUE(gpu_is_worth_starting({.seconds = 0.2, .done = 2000, .backlog = 8000}, 0.5));
-  EXPECT_FALSE(gpu_is_worth_starting({.seconds = 0.001, .done = 1, .backlog = 8000}, 0.5))
-      << "too early to tell";
-  EXPECT_FALSE(gpu_is_worth_starting({.seconds = 0.9, .done = 900, .backlog = 100}, 0.5)) << "nearly done";
-  EXPECT_TRUE(gpu_is_worth_starting({.seconds = 0.6, .done = 0, .backlog = 3}, 0.5)) << "very long items";
-  EXPECT_TRUE(gpu_is_worth_starting({.earlier_seconds = 0.6, .backlog = 1}, 0.5)) << "many short jobs";
-  EXPECT_TRUE(gpu_is_worth_starting({.backlog = 1}, 0)) << "already started";
+TEST(planner, rests_cores_that_could_add_almost_nothing) {
+  const scenario task = cluster_on(16, 1e-4, 1e-7, 10'000'000);
+  EXPECT_LT(run_planner(task, after(task)).items[0][0], 100);
+  const scenario closer = cluster_on(16, 1e-4, 1e-6, 1'000'000);
+  EXPECT_GT(run_planner(closer, after(closer)).items[0][0], 100'000);
+}
+
+TEST(planner, leaves_no_core_to_a_slow_gpu_whose_threads_only_wait) {
+  const scenario task = farm_on(2, 1e-3, 1e-3, 3000);
+  EXPECT_GT(efficiency(task), 0.97);
+
+  detail::resource cores{.load = {.slot_count = 2}};
+  detail::resource gpu{.load = {.is_gpu = true, .slot_count = 2}};
+  const auto may_spin_at = [&](double on_the_gpu) {
+    detail::planner plan;
+    plan.add_slot_set(cores, 2, {detail::cost_model({{1, 1e-3}, {1, 1e-3}, 1})}, false, 0);
+    plan.add_slot_set(gpu, 2, {detail::cost_model({{1, on_the_gpu}, {1, on_the_gpu}, 1})}, false, 0);
+    plan.share({0, job_size::calls(100), {0, 100}}, 0);
+    const detail::assignment part = plan.take({1, 0}, 0).value();
+    plan.finish(part, {}, on_the_gpu);
+    plan.leave_resources();
+    return part.may_spin;
+  };
+  EXPECT_FALSE(may_spin_at(1e-3));
+  EXPECT_TRUE(may_spin_at(1e-4));
 }
 
 TEST(policy, measures_the_smallest_chunk_that_fills_the_gpu) {

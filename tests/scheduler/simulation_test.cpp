@@ -12,6 +12,7 @@
 
 #include <yoke/core/detail/environment.hpp>
 
+#include "scheduler/simulator/program.hpp"
 #include "scheduler/simulator/schedulers.hpp"
 
 namespace yoke::simulator {
@@ -26,8 +27,11 @@ struct distribution {
 // The ideal time over a scheduler's, in each decade of length.
 class scores {
  public:
-  void add(const scenario& task, double ratio) {
-    by_decade_.at(std::min(static_cast<std::size_t>(std::log10(task.length)) - 2, decades - 1))
+  void add(const scenario& task, double ratio) { add(task.length / 100, ratio); }
+
+  /// The decades begin at a `length` of 1.
+  void add(double length, double ratio) {
+    by_decade_.at(std::min(static_cast<std::size_t>(std::log10(std::max(length, 1.0))), decades - 1))
         .push_back(ratio);
     all_.push_back(ratio);
   }
@@ -125,6 +129,41 @@ constexpr std::array families{
     family{"slowing_pipe", shape::pipe, trouble::slow_down, 40, {0.81, 0.97}, {0.77, 0.96}}};
 
 INSTANTIATE_TEST_SUITE_P(in, simulated, ::testing::ValuesIn(families), ::testing::PrintToStringParamName());
+
+TEST(simulated_programs, come_close_to_the_ideal_once_learnt) {
+  constexpr std::array<distribution, 5> by_run{
+      {{0.41, 0.80}, {0.90, 0.99}, {0.95, 0.99}, {0.95, 0.99}, {0.95, 0.99}}};
+  const auto asked = detail::environment("YOKE_SCENARIOS");
+  std::array<scores, by_run.size()> all;
+  std::mutex mutex;
+  tbb::parallel_for(std::uint64_t{0}, asked ? std::uint64_t{std::stoull(*asked)} : 200,
+                    [&](std::uint64_t seed) {
+                      const program task = draw_program(seed);
+                      const double ideal = ideal_seconds(task);
+                      std::feclearexcept(FE_ALL_EXCEPT);
+                      const std::vector<double> seconds = run_automatically(task, all.size());
+                      ASSERT_EQ(std::fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW), 0)
+                          << "a program's trap would go off with seed " << seed;
+                      const std::scoped_lock lock(mutex);
+                      for (std::size_t run = 0; run < all.size(); ++run)
+                        all.at(run).add(100 * ideal, ideal / seconds[run]);
+                    });
+  for (std::size_t run = 0; run < all.size(); ++run) {
+    all.at(run).expect_no_worse_than(by_run.at(run));
+    if (asked) all.at(run).print(fmt::format("run {}", run + 1).c_str());
+  }
+}
+
+TEST(simulator, knows_the_ideal_of_a_program) {
+  program loop{.bytes = {2e9},
+               .steps = {{.reads = {0}, .writes = 0, .on_cores = 0.1, .on_gpu = 0.001}},
+               .rounds = 2,
+               .start = 0.2};
+  EXPECT_NEAR(ideal_seconds(loop), 0.2, 1e-9) << "the cores alone";
+  loop.rounds = 102;
+  EXPECT_NEAR(ideal_seconds(loop), 0.2 + 0.1 + 100 * 0.001 + 0.1, 1e-4)
+      << "the start, the upload, the rest, the close";
+}
 
 }  // namespace
 }  // namespace yoke::simulator

@@ -3,6 +3,7 @@
 #include <ranges>
 #include <set>
 
+#include "passes/copy_costs.hpp"
 #include "passes/records.hpp"
 #include "support/auto_gpu.hpp"
 #include "support/placements.hpp"
@@ -26,7 +27,8 @@ class advice : public support::auto_gpu_test {
                            .memory = "resident",
                            .read_bytes = bytes,
                            .written_bytes = bytes,
-                           .sides = {{this_device()}, {gpu(), missing, missing}}};
+                           .sides = {{this_device()}, {gpu(), missing, missing}},
+                           .speed_up = speed_up};
     std::size_t way = 0;
     while (passes-- != 0) {
       const detail::pass_advice given = advisor_.advise(facts);
@@ -37,7 +39,8 @@ class advice : public support::auto_gpu_test {
     return way;
   }
 
-  pass_advisor advisor_{detail::costs_of({.name = "planted"}), kernel("YOKE_KERNEL void k() {}", "k")};
+  double speed_up = 0;
+  pass_advisor advisor_{detail::costs_of({.name = "planted"}), detail::seconds_to_copy};
 };
 
 TEST_F(advice, counts_the_copies_both_ways) {
@@ -55,6 +58,11 @@ TEST_F(advice, shares_a_pass_only_if_that_turns_out_quickest) {
 
 TEST_F(advice, does_not_stake_a_long_pass_on_an_unknown_gpu) {
   EXPECT_EQ(settle({5, 50, 4.6}, bytes, true, 1), 2);
+}
+
+TEST_F(advice, trusts_a_gpu_for_which_the_other_passes_vouch) {
+  speed_up = 20;
+  EXPECT_EQ(settle({5, 0.1, 4.6}, bytes, false, 1), 1);
 }
 
 TEST_F(advice, follows_a_gpu_that_slows_down_and_recovers) {
@@ -147,6 +155,19 @@ TEST_F(automatic_passes, move_a_loops_data_to_the_gpu_and_leave_it_there) {
   ASSERT_LT(steps, 30);
   for (int i = 0; i < 20; ++i, ++steps) EXPECT_EQ(step_with(1e-4, 5e-5), activity{.kernels_launched = 1});
   EXPECT_EQ(x.get(size - 1), steps);
+}
+
+TEST_F(automatic_passes, say_where_they_ran_and_why_and_what_else_was_predicted) {
+  const recording whole;
+  step_with(1e-4, 5e-5);
+  const report figures = whole.figures();
+  const choice_report made = std::ranges::find(figures.jobs, "step", &job_report::name)->choices.at(0);
+  EXPECT_EQ(made.placement, "cpu");
+  EXPECT_EQ(made.reason, "moving its data would not have paid yet");
+  EXPECT_EQ(made.count, 1);
+  EXPECT_EQ(made.other, gpu().name());
+  EXPECT_NEAR(made.other_seconds, 5e-5 + 1.25 * 218e-6, 1e-6)
+      << "with the upload, and a chance of a download";
 }
 
 TEST_F(automatic_passes, leave_data_that_the_host_keeps_writing) {

@@ -93,6 +93,8 @@ class card final : public driver {
 
   std::string compile(const source_code& source) override { return cuda::compile(source, architecture_); }
 
+  [[nodiscard]] bool compiles_before_start() const noexcept override { return true; }
+
   std::unique_ptr<device_kernel> load(const std::string& binary, const std::string& name) override {
     const device_scope scope(card_);
     const std::string operation = fmt::format("loading kernel '{}'", name);

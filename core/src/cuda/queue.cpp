@@ -6,6 +6,7 @@
 #include <chrono>
 #include <functional>
 
+#include <yoke/core/detail/background.hpp>
 #include <yoke/core/detail/context.hpp>
 
 #include "cuda/replays.hpp"
@@ -17,12 +18,12 @@ namespace {
 using std::chrono::microseconds;
 
 // Waking from sleep takes over 100 µs, and milliseconds when every core is busy. So a thread spins until that
-// delay no longer matters. A hybrid worker does so only if its waits are short, since its core has other work
-// and the GPU another queue thread.
+// delay no longer matters. A hybrid worker does so only if it has a core and its waits are short, since its
+// core has other work and the GPU another queue thread.
 microseconds spin_time(std::chrono::steady_clock::duration last_wait) {
   constexpr microseconds short_wait(2000);
   if (!current_context().in_worker) return microseconds(10'000);
-  return last_wait < short_wait ? short_wait : microseconds(50);
+  return may_spin() && last_wait < short_wait ? short_wait : microseconds(50);
 }
 
 dim3 as_dim3(const std::array<std::size_t, 3>& sizes) {

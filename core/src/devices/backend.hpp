@@ -113,7 +113,7 @@ class memory_source : immovable {
 };
 
 /// One device, and the source of its memory. Any thread may call it; `start` comes once, before anything
-/// else.
+/// but `compiler`.
 class driver : public memory_source {
  public:
   virtual void start() = 0;
@@ -126,6 +126,10 @@ class driver : public memory_source {
   /// Names all that decides what `compile` makes of a text, for the cache's key.
   virtual std::string compiler() = 0;
   virtual std::string compile(const source_code& source) = 0;
+
+  /// Whether `compile` too may come before `start`, or beside it.
+  [[nodiscard]] virtual bool compiles_before_start() const noexcept { return false; }
+
   virtual std::unique_ptr<device_kernel> load(const std::string& binary, const std::string& name) = 0;
 };
 

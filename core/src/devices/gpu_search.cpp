@@ -16,6 +16,7 @@
 #include <yoke/core/error.hpp>
 #include <yoke/core/testing.hpp>
 
+#include "devices/device_files.hpp"
 #include "devices/processor.hpp"
 
 namespace yoke {
@@ -63,8 +64,8 @@ std::optional<seconds> begin_pretended_startup() {
 
 bool make_ready(device gpu, std::span<const kernel> kernels) {
   try {
+    for (const kernel& needed : kernels) needed.compile(gpu);  // first, as another thread may be starting it
     gpu.processor().start();
-    for (const kernel& needed : kernels) needed.compile(gpu);
     return true;
   } catch (const error&) {
     report_gpu_failure(gpu, std::current_exception());
@@ -99,6 +100,14 @@ bool is_candidate(device gpu, bool is_pretending, std::span<const kernel> kernel
          std::ranges::all_of(kernels, [&](const kernel& k) { return k.runs_on(gpu); });
 }
 
+// Loading OpenCL's drivers takes up to 0.3 s, so that is done only for a GPU that CUDA has not given.
+bool is_searched(backend which, bool is_pretending, std::span<const device> taken) {
+  if (which == backend::cuda) return !is_pretending;
+  if (is_pretending || known_listing_of(which) != nullptr) return true;
+  const gpu_files& files = gpu_files_here();
+  return files.of_others || (files.of_nvidia && taken.empty());
+}
+
 std::optional<pretence> current_pretence() {
   auto& state = immortal<search_state>();
   const std::scoped_lock lock(state.mutex);
@@ -127,7 +136,7 @@ void find_gpus(std::span<const kernel> kernels, const std::stop_token& stop,
   std::vector<device> taken;
   for (const backend which : {backend::cuda, backend::opencl}) {
     if (stop.stop_requested()) return;
-    if (pretended_delay && which == backend::cuda) continue;
+    if (!is_searched(which, pretended_delay.has_value(), taken)) continue;
     for (const device gpu : listing_of(which).devices) {
       const bool fits = is_candidate(gpu, pretended_delay.has_value(), kernels, taken);
       if (!fits || stop.stop_requested() || !make_ready(gpu, kernels)) continue;
@@ -144,7 +153,7 @@ gpus_at_hand ready_gpus(std::span<const kernel> kernels) {
   if (pretending && !pretending->is_ready()) return {.may_be_more = true};
   gpus_at_hand gpus;
   for (const backend which : {backend::cuda, backend::opencl}) {
-    if (pretending && which == backend::cuda) continue;
+    if (!is_searched(which, pretending.has_value(), gpus.ready)) continue;
     const backend_listing* listing = known_listing_of(which);
     gpus.may_be_more = gpus.may_be_more || listing == nullptr;
     if (listing == nullptr) continue;

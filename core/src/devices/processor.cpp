@@ -19,32 +19,9 @@ namespace {
 
 constexpr std::uintmax_t most_cached_kernel_bytes = std::uintmax_t{256} << 20;
 
-std::unique_ptr<device_kernel> load_or_compile(driver& device, const std::string& device_name,
-                                               const source_code& source, const std::string& key) {
-  const driver_scope compiling;
-  const disk_cache cache = source.has_unread_includes
-                               ? disk_cache({}, 0)
-                               : disk_cache::named("kernels-v1", most_cached_kernel_bytes);
-  std::optional<std::string> cached = cache.read(key);
-  std::optional<compile_turn> turn;
-  if (!cached) {
-    turn.emplace(key);
-    cached = cache.read(key);
-  }
-  if (cached) {
-    try {
-      auto loaded = device.load(*cached, source.entry);
-      log_debug(fmt::format("{}: kernel '{}' came from the cache", device_name, source.entry));
-      return loaded;
-    } catch (const error& refusal) {
-      log_info(fmt::format("a cached kernel was refused, and is compiled again: {}", refusal.what()));
-    }
-  }
-  log_info(fmt::format("{}: compiling kernel '{}'", device_name, source.entry));
-  const std::string binary = device.compile(source);
-  auto loaded = device.load(binary, source.entry);
-  cache.write(key, binary);
-  return loaded;
+disk_cache cache_for(const source_code& source) {
+  return source.has_unread_includes ? disk_cache({}, 0)
+                                    : disk_cache::named("kernels-v1", most_cached_kernel_bytes);
 }
 
 }  // namespace
@@ -141,16 +118,51 @@ channel& processor::own_channel() {
   return taken;
 }
 
+std::string processor::key_of(const source_code& source) {
+  refuse_if_inherited();
+  return disk_cache::key_of(found_.driver->compiler() + '\n' + source.entry + '\n' + source.text);
+}
+
+bool processor::has_cached(const source_code& source) {
+  return cache_for(source).read(key_of(source)).has_value();
+}
+
+std::unique_ptr<device_kernel> processor::load_or_compile(const source_code& source, const std::string& key) {
+  if (!found_.driver->compiles_before_start()) start();
+  const driver_scope compiling;
+  const disk_cache cache = cache_for(source);
+  std::optional<std::string> cached = cache.read(key);
+  std::optional<compile_turn> turn;
+  if (!cached) {
+    turn.emplace(key);
+    cached = cache.read(key);
+  }
+  if (cached) {
+    driver& started = start();
+    try {
+      auto loaded = started.load(*cached, source.entry);
+      log_debug(fmt::format("{}: kernel '{}' came from the cache", info().name, source.entry));
+      return loaded;
+    } catch (const error& refusal) {
+      log_info(fmt::format("a cached kernel was refused, and is compiled again: {}", refusal.what()));
+    }
+  }
+  log_info(fmt::format("{}: compiling kernel '{}'", info().name, source.entry));
+  const std::string binary = found_.driver->compile(source);
+  auto loaded = start().load(binary, source.entry);
+  cache.write(key, binary);
+  return loaded;
+}
+
 device_kernel& processor::load(const source_code& source) {
-  driver& device = start();
-  const std::string key = disk_cache::key_of(device.compiler() + '\n' + source.entry + '\n' + source.text);
+  const std::string key = key_of(source);
   program_slot& slot = [&]() -> program_slot& {
     const std::scoped_lock lock(mutex_);
     return programs_[key];
   }();
   const std::scoped_lock lock(slot.mutex);
   if (!slot.loaded) {
-    slot.loaded = load_or_compile(device, info().name, source, key);
+    slot.loaded = load_or_compile(source, key);
     slot.loaded->has_axes = source.has_axes;
     add_to_counter(&activity::kernels_compiled);
   }

@@ -223,6 +223,11 @@ bool is_compiled_for(const kernel& code, device where) {
   return state.programs.contains(&where.processor());
 }
 
+bool is_cached_for(const kernel& code, device where) {
+  const source_code* const source = state_of(code).code.first_for(where.info());
+  return source != nullptr && where.processor().has_cached(with_prelude(*source, where.info().backend));
+}
+
 const signature& parameters_of(const kernel& code, device where) {
   kernel_state& state = state_of(code);
   const std::scoped_lock lock(state.mutex);

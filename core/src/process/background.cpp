@@ -38,6 +38,8 @@ struct exit_guard : immovable {
   pthread_atfork(nullptr, nullptr, [] { std::construct_at(&immortal<background_threads>()); });
 }
 
+thread_local bool spins_in_waits = true;  // NOLINT(*-avoid-non-const-global-variables)
+
 }  // namespace
 
 void in_background(std::function<void(const std::stop_token&)> work) {
@@ -75,6 +77,9 @@ void ask_for_prompt_wakeups() noexcept {
   own.slice_nanoseconds = 100'000;
   syscall(SYS_sched_setattr, 0, &own, 0);
 }
+
+void allow_spinning(bool is_allowed) noexcept { spins_in_waits = is_allowed; }
+bool may_spin() noexcept { return spins_in_waits; }
 
 bool sleep_unless_stopped(std::chrono::duration<double> time, const std::stop_token& stop) {
   std::mutex mutex;

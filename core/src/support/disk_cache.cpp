@@ -1,5 +1,6 @@
 // A cache's files.
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <functional>
 #include <iterator>
@@ -79,11 +80,19 @@ void disk_cache::clear() const {
 }
 
 void disk_cache::write(const std::string& key, const std::string& contents) const {
-  if (folder_.empty()) return;
+  write(std::array{std::pair(key, contents)});
+}
+
+void disk_cache::write(std::span<const std::pair<std::string, std::string>> entries) const {
+  if (folder_.empty() || entries.empty()) return;
   try {
     fs::create_directories(folder_);
-    write_file(path_of(key), key_of(key + contents) + '\n' + contents);
-    trim();
+    bool has_grown = false;
+    for (const auto& [key, contents] : entries) {
+      has_grown = has_grown || !fs::exists(path_of(key));
+      write_file(path_of(key), key_of(key + contents) + '\n' + contents);
+    }
+    if (has_grown) trim();  // which looks at every file
   } catch (const std::runtime_error& failure) {
     log_info(fmt::format("cache: {}", failure.what()));
   }

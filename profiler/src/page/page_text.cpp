@@ -1,5 +1,6 @@
 // The report's page: its sections and tables. It has no script, and loads nothing.
 #include <initializer_list>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -66,6 +67,26 @@ std::string jobs_section(const report& figures) {
          "figure.</p>\n";
 }
 
+std::string choices_section(const report& figures) {
+  if (figures.jobs.empty()) return {};
+  std::string rows;
+  for (const job_report& job : figures.jobs) {
+    if (job.choices.empty() && !job.devices.empty()) {
+      const auto names = job.devices | std::views::transform(&share_report::device);
+      rows += table_row({escaped(job.name), escaped(fmt::format("{}", fmt::join(names, ","))),
+                         "the program left no choice", no_figure, no_figure, no_figure, no_figure});
+    }
+    for (const choice_report& each : job.choices) {
+      rows += table_row({&each == job.choices.data() ? escaped(job.name) : "", escaped(each.placement),
+                         escaped(each.reason), std::to_string(each.count), duration(each.seconds),
+                         each.other.empty() ? no_figure : escaped(each.other),
+                         each.other.empty() ? no_figure : duration(each.other_seconds)});
+    }
+  }
+  return "<h2>Why there</h2>\n" +
+         table({"Job", "Ran on", "Because", "Times", "Took", "Best other way", "Predicted"}, rows);
+}
+
 std::string pipes_section(const report& figures) {
   std::string text = figures.pipes.empty() ? "" : "<h2>Pipes</h2>\n";
   for (const pipe_report& pipe : figures.pipes) {
@@ -85,10 +106,11 @@ std::string pipes_section(const report& figures) {
 
 std::string page_text(const report& figures, const timeline& events) {
   using namespace page;
-  const std::string sections =
-      figures.devices.empty() ? "<p>No skeleton or kernel ran.</p>\n"
-                              : "<h2>Timeline</h2>\n" + picture_of(events, figures.seconds) +
-                                    devices_section(figures) + jobs_section(figures) + pipes_section(figures);
+  const std::string sections = figures.devices.empty()
+                                   ? "<p>No skeleton or kernel ran.</p>\n"
+                                   : "<h2>Timeline</h2>\n" + picture_of(events, figures.seconds) +
+                                         devices_section(figures) + jobs_section(figures) +
+                                         choices_section(figures) + pipes_section(figures);
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>

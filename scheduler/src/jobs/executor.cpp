@@ -2,6 +2,7 @@
 #include "jobs/executor.hpp"
 
 #include <algorithm>
+#include <ctime>
 #include <thread>
 #include <utility>
 
@@ -16,13 +17,18 @@
 #include <yoke/scheduler/detail/gpu_start.hpp>
 #include <yoke/scheduler/divide.hpp>
 
-#include "jobs/core_demand.hpp"
 #include "passes/copy_costs.hpp"
 
 namespace yoke::detail {
 namespace {
 
 constexpr double seconds_between_rememberings = 1;
+
+double processor_seconds_of_this_thread() {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) * 1e-9;
+}
 
 // The lock is held for microseconds, and a thread that sleeps on it is away for far longer.
 void take_soon(std::unique_lock<std::mutex>& lock) {
@@ -84,6 +90,10 @@ double executor::run_and_wait(job work) {
 void executor::enqueue(job work) {
   const double now = seconds_now();
   const piece whole{next_job_++, work.size, {0, work.size.items()}};
+  if (run_.automatic && whole.job == 0) {
+    const bool is_stream = work.size.has_calls() || work.size.shortest_part() > 0;
+    announce_job(*rules_.costs, is_stream ? 0 : whole.units());
+  }
   if (work.trial_on) {
     planner_.pin(whole, *work.trial_on, now);
   } else {
@@ -190,9 +200,10 @@ executor::part_outcome executor::perform(const assignment& part, const job& work
 
 executor::part_outcome executor::perform_on_queue_thread(const assignment& part, const job& work,
                                                          slot_set& home) {
-  const core_demand demand;
+  allow_spinning(part.may_spin);
+  const double before = processor_seconds_of_this_thread();
   part_outcome outcome = perform(part, work, home);
-  outcome.core_seconds = demand.seconds();
+  outcome.core_seconds = processor_seconds_of_this_thread() - before;
   return outcome;
 }
 
@@ -241,8 +252,8 @@ void executor::execute(const assignment& part, lock_type& lock) {
 }
 
 void executor::complete(std::uint64_t number, double now, lock_type& lock) {
+  count_progress(now);
   const double spent = planner_.progress(now).seconds;
-  count_finished_work(spent - std::exchange(seconds_counted_, spent));
   job ended = std::move(jobs_.extract(number).mapped());
   const bool is_time_to_remember = spent > seconds_remembered_ + seconds_between_rememberings;
   if (is_time_to_remember) remember();

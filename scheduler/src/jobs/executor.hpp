@@ -14,6 +14,7 @@
 #include <yoke/core/detail/clock.hpp>
 #include <yoke/core/detail/context.hpp>
 #include <yoke/core/detail/thread.hpp>
+#include <yoke/profiler/detail/job_costs.hpp>
 #include <yoke/scheduler/detail/planner.hpp>
 #include <yoke/scheduler/detail/scheduler.hpp>
 
@@ -45,7 +46,7 @@ class executor : public std::enable_shared_from_this<executor> {
   [[nodiscard]] double seconds_backed_up() const;
 
   /// Waits until there is work in hand and says how it is going; nothing once closed or stopped.
-  [[nodiscard]] std::optional<cpu_progress> await_work(const std::stop_token& stop);
+  [[nodiscard]] std::optional<job_progress> await_work(const std::stop_token& stop);
 
   /// Ends the queue threads, destroys what the slots hold, and keeps what has been learnt.
   void close();
@@ -84,7 +85,9 @@ class executor : public std::enable_shared_from_this<executor> {
   [[nodiscard]] bool learns() const noexcept { return rules_.how == sharing::method::learnt; }
   [[nodiscard]] std::size_t core_slot_sets() const noexcept;
   std::size_t add_slot_set(device where, std::size_t slots);
+  void count_progress(double now);
   void remember();
+  void explain() const;
 
   void enqueue(job work);
   void share(const piece& whole, double now);
@@ -114,7 +117,7 @@ class executor : public std::enable_shared_from_this<executor> {
   std::uint64_t next_job_ = 0;
   std::uint64_t next_in_turn_ = 0;
   std::size_t cores_on_their_way_ = 0;
-  double seconds_counted_ = 0;
+  job_progress counted_;
   double seconds_remembered_ = 0;
   bool closed_ = false;
   std::condition_variable callers_;

@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <yoke/core/detail/observer.hpp>
 #include <yoke/scheduler/detail/gpu_start.hpp>
 
+#include "choices.hpp"
 #include "jobs/executor.hpp"
 
 namespace yoke::detail {
@@ -46,6 +48,7 @@ bool executor::add_gpu(device gpu) {
   if (closed_ || is_full) return false;
   if (learns() && std::ranges::count(slot_sets_, gpu, &slot_set::where) != 0) return true;
   if (run_.automatic && learns() && core_slot_sets() != 0 && is_shunned(*rules_.costs, gpu)) return true;
+  count_progress(seconds_now());
   const std::size_t index = add_slot_set(gpu, queue_threads_a_gpu);
   for (std::size_t queue_thread = 0; queue_thread < queue_threads_a_gpu; ++queue_thread)
     slot_sets_[index].queue_threads.emplace_back(
@@ -63,13 +66,22 @@ double executor::seconds_backed_up() const {
   return planner_.seconds_backed_up(seconds_now());
 }
 
-std::optional<cpu_progress> executor::await_work(const std::stop_token& stop) {
+std::optional<job_progress> executor::await_work(const std::stop_token& stop) {
   lock_type lock(resources_->mutex);
   gpu_starter_.wait(lock, stop, [&] { return closed_ || planner_.has_work(); });
   if (closed_ || stop.stop_requested()) return std::nullopt;
-  cpu_progress progress = planner_.progress(seconds_now());
-  progress.earlier_seconds = seconds_of_finished_work();
-  return progress;
+  return planner_.progress(seconds_now());
+}
+
+void executor::count_progress(double now) {
+  if (!run_.automatic) return;
+  // The skeletons of one run work at the same time.
+  const job_progress progress = planner_.progress(now);
+  const job_progress before = std::exchange(counted_, progress);
+  const double seconds = (progress.seconds - before.seconds) /
+                         static_cast<double>(std::max<std::size_t>(resources_->executors.size(), 1));
+  const bool has_gpu = slot_sets_.size() > core_slot_sets();
+  count_work({seconds, has_gpu ? progress.on_cores - before.on_cores : seconds, has_gpu});
 }
 
 void executor::remember() {
@@ -81,6 +93,16 @@ void executor::remember() {
   rules_.costs->count_work(spent - std::exchange(seconds_remembered_, spent));
 }
 
+void executor::explain() const {
+  if (!is_tracing() || !learns() || !rules_.explains_itself || (!run_.automatic && slot_sets_.size() == 1))
+    return;
+  std::vector<worker_share> shares;
+  for (std::size_t index = 0; index < slot_sets_.size(); ++index)
+    shares.push_back(
+        {slot_sets_[index].where(), planner_.units_done_by(index), planner_.seconds_alone(index)});
+  note_choice(rules_.costs->name, shares, planner_.progress(seconds_now()).seconds);
+}
+
 void executor::close() {
   {
     const std::scoped_lock lock(resources_->mutex);
@@ -88,6 +110,7 @@ void executor::close() {
     std::erase(resources_->executors, this);
     planner_.leave_resources();
     remember();
+    explain();
     wake_workers();
   }
   gpu_starter_.notify_all();

@@ -4,11 +4,11 @@
 #include <chrono>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include <yoke/core/detail/background.hpp>
-#include <yoke/core/detail/log.hpp>
+#include <yoke/core/detail/core_reservation.hpp>
 #include <yoke/scheduler/detail/gpu_start.hpp>
+
+#include "start/compilers.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -16,13 +16,9 @@ namespace {
 constexpr std::chrono::milliseconds between_looks(5);
 
 bool await_long_work(executor& watched, const std::stop_token& stop) {
-  while (const std::optional<cpu_progress> progress = watched.await_work(stop)) {
-    const std::optional<double> startup = gpu_startup_seconds();
-    if (!startup) return false;
-    if (gpu_is_worth_starting(*progress, *startup)) {
-      log_debug(fmt::format("auto: looking for GPUs after {:.3f} s of work", progress->seconds));
-      return true;
-    }
+  while (const std::optional<job_progress> progress = watched.await_work(stop)) {
+    const gpu_prospect prospect = consider_gpus(progress->ahead());
+    if (prospect != gpu_prospect::not_worth_starting) return prospect == gpu_prospect::wanted;
     sleep_unless_stopped(between_looks, stop);
   }
   return false;
@@ -32,8 +28,9 @@ bool await_long_work(executor& watched, const std::stop_token& stop) {
 
 void start_gpus_when_worthwhile(std::shared_ptr<executor> watched, std::vector<kernel> kernels) {
   in_background([watched = std::move(watched), kernels = std::move(kernels)](const std::stop_token& stop) {
-    if (await_long_work(*watched, stop))
-      start_gpus(kernels, stop, [&](device gpu) { return watched->add_gpu(gpu); });
+    if (!await_long_work(*watched, stop)) return;
+    const core_reservation own_core;
+    start_gpus(kernels, stop, [&](device gpu) { return watched->add_gpu(gpu); });
   });
 }
 

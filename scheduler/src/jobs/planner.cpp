@@ -19,6 +19,10 @@ constexpr double calls_for_a_mean = 8;
 constexpr double most_miss = 32;
 constexpr double slowest_gpu = 200;  // times a core
 
+constexpr double slowest_gpus_alone = 2;  // the cores never rest for GPUs that take longer than this
+constexpr double first_look = 0.01;       // seconds: before this, tiny parts hide the cores' rate
+constexpr double settling = 0.04;  // seconds: about this much is lost to waking threads and cold caches
+
 // One bad timing is soon checked, and each that bears it out puts the next check off.
 constexpr double doubtful_miss = 4;
 constexpr double least_patience = 0.25;
@@ -27,9 +31,19 @@ constexpr double most_patience = 256;
 
 }  // namespace
 
+double job_progress::ahead() const noexcept {
+  if (done == 0) return seconds;
+  if (seconds < first_look) return 0;
+  return seconds * static_cast<double>(backlog) / static_cast<double>(done) / (1 + settling / seconds);
+}
+
 std::size_t planner::add_slot_set(resource& where, std::size_t slots, const part_costs& remembered,
                                   bool is_named, double now) {
   where.slot_sets.emplace_back(this, loads_.size());
+  if (!where.load.is_gpu && !cores_) {
+    cores_ = loads_.size();
+    where.trial.recall(remembered.gain);
+  }
   loads_.push_back({.resource = &where.load,
                     .slot_count = slots,
                     .costs = remembered,
@@ -47,6 +61,7 @@ void planner::leave_resources() {
 }
 
 void planner::share(piece work, double now) {
+  if (!work.whole.has_calls()) ++jobs_in_one_call_;
   backlog_ += work.range.size();
   backlog_units_ += work.units();
   clock_.begin(now);
@@ -74,7 +89,7 @@ void planner::share_from(piece item, std::size_t holder, double seconds_to_fetch
     return seconds;
   };
   for (std::size_t other = 0; other < loads_.size(); ++other) {
-    if (other != holder && !is_retired(other) &&
+    if (other != holder && !is_retired(other) && !(other == cores_ && rests_the_cores(item.whole)) &&
         finishes_in(other) + seconds_to_fetch < finishes_in(holder)) {
       share(std::move(item), now);
       return;
@@ -111,6 +126,13 @@ std::uint64_t planner::drop(std::uint64_t job, std::uint64_t first, double now) 
   return dropped;
 }
 
+bool planner::rests_the_cores(const job_size& job) const {
+  if (!cores_ || loads_.size() == 1) return false;
+  const double added = cores_over_gpus(loads_, job);
+  return 1 + added < gain_worth_the_cores ||
+         (added < slowest_gpus_alone && queues_[*cores_].where->trial.rests_the_cores());
+}
+
 situation planner::situation_at(double now) const {
   const piece& oldest = shared_.front();
   return {.items = backlog_,
@@ -119,6 +141,7 @@ situation planner::situation_at(double now) const {
           .has_calls = oldest.whole.has_calls(),
           .is_weighed = oldest.whole.is_weighed(),
           .shortest_part = oldest.whole.shortest_part(),
+          .cores_rest = rests_the_cores(oldest.whole),
           .worst_miss = worst_miss_,
           .now = now,
           .spent = clock_.read(now)};
@@ -215,7 +238,9 @@ std::optional<assignment> planner::take(slot_id free_slot, double now, bool defe
   queue.slots[free_slot.slot].is_busy = true;
   loads_[free_slot.slot_set].is_owed_a_part = false;
   loads_[free_slot.slot_set].busy += 1;
-  return assignment{*std::move(taken), free_slot, now, predicted};
+  const bool may_spin =
+      resource.is_gpu && (is_worth_spinning_for(loads_, free_slot.slot_set) || rests_the_cores(taken->whole));
+  return assignment{*std::move(taken), free_slot, now, predicted, may_spin};
 }
 
 void planner::learn(const assignment& part, double seconds, double core_seconds, double now) {
@@ -236,6 +261,23 @@ void planner::learn(const assignment& part, double seconds, double core_seconds,
   load.calls_done += calls;
   load.units_done += part.units();
   load.seconds_done += std::max(0.0, seconds - calls * load.costs.model.quickest());
+}
+
+void planner::count_for_trial(const assignment& part, double now) {
+  const double spent = clock_.read(now);
+  const double elapsed = spent - std::exchange(last_end_, spent);
+  if (!cores_ || loads_.size() == 1 || !loads_[*cores_].costs.model.is_known()) return;
+  const slot_set_load& cores = loads_[*cores_];
+  if (work_a_unit_ == 0) work_a_unit_ = cores.costs.model.per_unit();
+  const double added = cores_over_gpus(loads_, part.whole);
+  queues_[*cores_].where->trial.count(
+      {.work = work_a_unit_ * part.units(),
+       .now = now,
+       .elapsed = elapsed,
+       .is_on_a_gpu = !loads_[part.taker.slot_set].is_host(),
+       .may_rest = 1 + added >= gain_worth_the_cores && added < slowest_gpus_alone,
+       .busy_cores = cores.busy,
+       .part_on_a_core = cores.costs.model.saved().typical.seconds});
 }
 
 double planner::finish(const assignment& part, outcome how, double now) {
@@ -264,6 +306,11 @@ double planner::finish(const assignment& part, outcome how, double now) {
   load.last_finished = clock_.read(now);
   slot = {.is_busy = false, .is_warm = true};
   done_ += part.range.size();
+  queues_[part.taker.slot_set].units += part.units();
+  if (cores_ && loads_[*cores_].costs.model.is_known())
+    on_cores_ += part.units() * loads_[*cores_].costs.model.per_unit() /
+                 static_cast<double>(loads_[*cores_].slot_count);
+  if (how.succeeded) count_for_trial(part, now);
   clock_.end(now);
   return seconds;
 }
@@ -291,10 +338,25 @@ std::size_t planner::cores_left_to_queue_threads(double now) const {
   return 0;
 }
 
+double planner::seconds_alone(std::size_t slot_set) const noexcept {
+  const slot_set_load& own = loads_[slot_set];
+  const cost_model& model = own.costs.model;
+  if (!model.is_known()) return 0;
+  double units = 0;
+  for (const slot_set_queue& each : queues_) units += each.units;
+  if (own.is_host()) return units * model.per_unit() / static_cast<double>(own.slot_count);
+  return units * model.per_unit() + static_cast<double>(jobs_in_one_call_) * model.latency();
+}
+
+job_progress planner::progress(double now) const noexcept {
+  return {clock_.read(now), on_cores_, done_, backlog_};
+}
+
 part_costs planner::learnt_of(std::size_t slot_set, double now) const {
   const slot_set_load& load = loads_[slot_set];
   part_costs costs = load.costs;
   costs.idle += clock_.read(now) - load.last_finished;
+  costs.gain = queues_[slot_set].where->trial.learnt();
 
   // A job's last parts are its smallest, so the mean of the run is a better start for the next.
   if (load.calls_done >= calls_for_a_mean) {

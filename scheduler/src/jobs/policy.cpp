@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <vector>
 
 #include <yoke/scheduler/detail/policy.hpp>
 
@@ -28,15 +27,21 @@ constexpr double least_stake = 0.1;           // the factor on the parts of a GP
 constexpr double share_worth_any_risk = 0.25;  // of the whole rate
 constexpr double parts_to_find_a_rate = 12;    // for so many, a GPU goes to a job that knows none
 constexpr double launches_of_delay = 16;       // that busy cores may add to a GPU's part
-constexpr double cores_worth_one = 200;        // a GPU as fast as so many gets a core however little it needs
-
-constexpr double first_look = 0.01;  // seconds: before this, tiny parts hide the cores' rate
-constexpr double settling = 0.04;    // seconds: about this much is lost to waking threads and cold caches
-constexpr double saturated = 1.25;   // a chunk's time for an item, against the best of any chunk
+constexpr double cores_worth_one = 32;         // a GPU as fast as so many gets a core however little it needs
+constexpr double cores_worth_spinning = 8;
 
 // A slot set is left an item before those with a lower claim get it, however slow it seems. So every device
 // takes part and is measured, and one bad timing does not keep it idle for good.
 enum class claim : std::uint8_t { none, needs_measuring, owed };
+
+const slot_set_load* known_cores(std::span<const slot_set_load> slot_sets) {
+  const auto cores = std::ranges::find_if(slot_sets, &slot_set_load::is_host);
+  return cores != slot_sets.end() && cores->costs.model.is_known() ? &*cores : nullptr;
+}
+
+std::size_t spare_beside(const slot_set_load& cores) {
+  return cores.resource->slot_count + cores.resource->spare_cores - cores.slot_count;
+}
 
 // The slot sets, as they would do the backlog.
 class outlook {
@@ -64,14 +69,11 @@ class outlook {
   // Items a second, less those that the cores lose by feeding it. Not positive if it is unknown or useless.
   [[nodiscard]] double rate(const slot_set_load& own) const {
     if (own.is_retired || !own.costs.model.is_known()) return 0;
-    if (!own.resource->is_gpu) return static_cast<double>(own.slot_count) * rate_of_one(own);
-    const auto cores =
-        std::ranges::find_if(slot_sets_, [](const slot_set_load& s) { return !s.resource->is_gpu; });
-    if (cores == slot_sets_.end() || !cores->costs.model.is_known() || !knows_rate(own))
-      return rate_of_one(own);
-    const auto spare =
-        static_cast<double>(cores->resource->slot_count + cores->resource->spare_cores - cores->slot_count);
-    return rate_of_one(own) - std::max(0.0, own.costs.feeding - spare) * rate_of_one(*cores);
+    if (own.is_host()) return at_->cores_rest ? 0 : static_cast<double>(own.slot_count) * rate_of_one(own);
+    const slot_set_load* const cores = known_cores(slot_sets_);
+    if (cores == nullptr || at_->cores_rest || !knows_rate(own)) return rate_of_one(own);
+    const double taken = own.costs.feeding - static_cast<double>(spare_beside(*cores));
+    return rate_of_one(own) - std::max(0.0, taken) * rate_of_one(*cores);
   }
 
   [[nodiscard]] double rate_of_others(const slot_set_load& own) const {
@@ -195,7 +197,7 @@ allowance next_part(std::span<const slot_set_load> slot_sets, std::size_t self, 
       slot_sets, [&](const slot_set_load& other) { return view.claim_of(other) > own_claim; }));
   if (at.items <= reserved) return {};
   if (!own.costs.model.is_known()) return {.items = is_gpu && own_claim == claim::none ? 0U : 1U};
-  const bool is_passed_over = view.others_finish_first(own);
+  const bool is_passed_over = (at.cores_rest && !is_gpu) || view.others_finish_first(own);
 
   // Parts that took only a few launches may have been all delay, so a trial is larger than they were.
   const cost_model::state& seen = own.costs.model.saved();
@@ -227,6 +229,33 @@ double advantage_of(std::span<const slot_set_load> slot_sets, std::size_t self, 
   return others > 0 ? view.rate(own) / others : never;
 }
 
+double cores_over_gpus(std::span<const slot_set_load> slot_sets, const job_size& job) {
+  // A job of calls is one of many in a stream. Any other pays a latency, and may have few items for the
+  // cores.
+  const double units =
+      job.units_of({0, job.items()}) / (job.has_calls() ? static_cast<double>(job.items()) : 1);
+  const auto rate_of = [&](const slot_set_load& own) {
+    const cost_model& model = own.costs.model;
+    return 1 / (job.has_calls() && !job.is_weighed() ? units * model.per_unit() : model.predict(units));
+  };
+  double of_gpus = 0;
+  for (const slot_set_load& each : slot_sets) {
+    if (!each.is_host() && !each.is_retired && each.costs.model.is_known()) of_gpus += rate_of(each);
+  }
+  const slot_set_load* const cores = known_cores(slot_sets);
+  if (cores == nullptr || of_gpus == 0) return never;
+  const std::uint64_t workers =
+      job.has_calls() ? cores->slot_count : std::min(cores->slot_count, job.items());
+  return static_cast<double>(workers) * rate_of(*cores) / of_gpus;
+}
+
+bool is_worth_spinning_for(std::span<const slot_set_load> slot_sets, std::size_t self) {
+  const slot_set_load* const cores = known_cores(slot_sets);
+  const cost_model& own = slot_sets[self].costs.model;
+  return cores == nullptr || spare_beside(*cores) != 0 || !own.is_known() ||
+         cores->costs.model.per_unit() > cores_worth_spinning * own.per_unit();
+}
+
 std::size_t usable_slots(std::span<const slot_set_load> slot_sets, std::size_t self, const situation& at) {
   const resource_load& resource = *slot_sets[self].resource;
   if (resource.is_gpu) return resource.slot_count;
@@ -244,32 +273,6 @@ std::size_t usable_slots(std::span<const slot_set_load> slot_sets, std::size_t s
   }
   return resource.slot_count -
          std::min(static_cast<std::size_t>(std::lround(std::max(taken, 0.0))), resource.slot_count - 1);
-}
-
-bool gpu_is_worth_starting(const cpu_progress& progress, double startup_seconds) {
-  // Where the future is unknown, work is expected to go on for as long again as it has so far.
-  if (progress.earlier_seconds >= startup_seconds) return true;
-  if (progress.done == 0) return progress.seconds >= startup_seconds;
-  if (progress.seconds < first_look) return false;
-  const double seconds_an_item = progress.seconds / static_cast<double>(progress.done);
-  const double doubt = 1 + settling / progress.seconds;
-  return seconds_an_item * static_cast<double>(progress.backlog) >= doubt * startup_seconds;
-}
-
-cut_rule measure_cut_rule(std::uint64_t largest, function_ref<double(std::uint64_t)> time_on_core,
-                          function_ref<double(std::uint64_t)> time_on_gpu) {
-  // Each time is the better of two, since the first pays for compiling, allocating and cold caches.
-  const auto an_item = [](function_ref<double(std::uint64_t)> timer, std::uint64_t chunk) {
-    return std::min(timer(chunk), timer(chunk)) / static_cast<double>(chunk);
-  };
-  std::vector<double> by_doubling{an_item(time_on_gpu, 1)};
-  for (std::uint64_t half = 1; half <= largest / 2; half *= 2)
-    by_doubling.push_back(an_item(time_on_gpu, 2 * half));
-
-  const double good_enough = saturated * std::ranges::min(by_doubling);
-  const auto chosen = std::ranges::find_if(by_doubling, [&](double time) { return time <= good_enough; });
-  const std::uint64_t chunk = std::uint64_t{1} << (chosen - by_doubling.begin());
-  return {.chunk = chunk, .ratio = an_item(time_on_core, chunk) / *chosen};
 }
 
 }  // namespace yoke::detail

@@ -8,25 +8,20 @@
 #include <yoke/core/detail/clock.hpp>
 #include <yoke/core/detail/failure.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
+#include <yoke/core/detail/immortal.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/core/pinned.hpp>
 #include <yoke/scheduler/detail/gpu_start.hpp>
 
+#include "choices.hpp"
 #include "passes/cores.hpp"
+#include "passes/gpu_kernels.hpp"
+#include "passes/operand_bytes.hpp"
 #include "passes/records.hpp"
 #include "passes/shared.hpp"
 
 namespace yoke::detail {
 namespace {
-
-double bytes_in(const operand& each, std::uint64_t elements) {
-  return static_cast<double>(elements) * static_cast<double>(each.element_size());
-}
-
-double bytes_missing_on(device where, const operand& each) {
-  return each.needs_old_elements() ? bytes_in(each, each.array->data->missing_on(where, each.array->range()))
-                                   : 0;
-}
 
 bool is_all_on(device where, std::span<const operand> operands) {
   return std::ranges::all_of(operands,
@@ -48,8 +43,7 @@ bool has_bulk(const operand& each) {
 gpus_at_hand gpus_for(const pass& work) {
   gpus_at_hand gpus = ready_gpus({work.code->device_code(), 1});
   for (const operand& each : work.operands) {
-    const auto holder =
-        each.is_input() ? each.array->data->sole_holder_of(each.array->range()) : std::nullopt;
+    const std::optional<device> holder = main_holder_of(each);
     if (holder && work.code->device_code()->runs_on(*holder) && std::ranges::count(gpus.ready, *holder) == 0)
       gpus.ready.push_back(*holder);
   }
@@ -72,16 +66,21 @@ pass_facts facts_of(const context& run, const pass& work, index_range part) {
                    .threads = run.threads,
                    .seconds_on_one_core = seconds_on_one_core(work, part),
                    .may_get_a_gpu = gpus.may_be_more,
+                   .speed_up = gpus.ready.empty() ? 0 : speed_up_by_gpus(),
                    .is_indivisible = work.is_indivisible()};
   facts.sides.reserve(gpus.ready.size() + 1);
   facts.sides.push_back({host_device()});
-  if (gpus.ready.empty()) return facts;
+  if (gpus.ready.empty()) {
+    facts.read_bytes = bytes_read_by(work.operands);
+    return facts;
+  }
 
-  for (const device gpu : gpus.ready) facts.sides.push_back({gpu});
+  for (const device gpu : gpus.ready)
+    facts.sides.push_back({.where = gpu, .compile = seconds_to_compile(work, gpu)});
   facts.memory = memory_of(work, gpus.ready.front());
   for (const operand& each : work.operands) {
     if (!has_bulk(each)) continue;
-    const double bytes = bytes_in(each, std::min(each.array->shape.size(), each.array->range().size()));
+    const double bytes = bytes_of(each);
     if (must_stream(each, gpus.ready.front())) {
       facts.streamed_bytes += bytes;
       continue;
@@ -105,7 +104,7 @@ double add_regret(const pass& work, double payment, std::optional<device> moving
     if (!each.is_input() || each.array->data->is_borrowed()) continue;
     std::atomic<double>& paid = each.array->data->history().regret;
     const bool moves = moving_to && bytes_missing_on(*moving_to, each) > 0;
-    const double now = moves ? 0 : std::clamp(paid.load(std::memory_order_relaxed) + payment, 0.0, 1.0);
+    const double now = regret_after(paid.load(std::memory_order_relaxed), payment, moves);
     paid.store(now, std::memory_order_relaxed);
     least = std::min(least.value_or(now), now);
   }
@@ -161,7 +160,8 @@ struct standing_advice {
   situation given_for;
   processor* where = nullptr;
   pass_advice advice;
-  double seconds_unreported = 0;
+  finished_work each_repeat;
+  std::uint32_t repeats_made = 0;
 };
 
 standing_advice& standing_advice_for(const context& run, const pass& work, const pass_advisor& advisor) {
@@ -209,24 +209,42 @@ std::optional<device> holder_of_a_scalar(const pass& work) {
   return std::nullopt;
 }
 
+// A few elements show what the cores can do. That is put off where a GPU has the data or has done well by the
+// program, unless it would keep the pass waiting for the compiler.
+bool may_probe(const context& run, const pass& work, const pass_advisor& advisor) {
+  if (work.code->seconds_an_element != 0) return false;
+  const bool is_here = is_all_on(host_device(), work.operands);
+  if (!is_here && work.is_indivisible()) return false;
+  return advisor.seconds_spent() > run.tuned->seconds_before_a_probe ||
+         ready_gpus({work.code->device_code(), 1}).ready.empty() ||
+         (is_here && speed_up_by_gpus() < trusted_speed_up);
+}
+
 void ask_and_run(const context& run, const pass& work, pass_advisor& advisor) {
-  // A few elements show what the cores can do. They are not fetched from a GPU just for that, at first.
-  const index_range all = work.all_blocks();
-  const bool may_probe =
-      (advisor.seconds_spent() > run.tuned->seconds_before_a_probe && !work.is_indivisible()) ||
-      is_all_on(host_device(), work.operands);
-  const index_range part = may_probe ? after_probe(run, work, all) : all;
+  announce_job(*advisor.costs(), static_cast<double>(work.blocks.shape.size()));
+  standing_advice& standing = standing_advice_for(run, work, advisor);
+  const auto repeats = static_cast<double>(std::exchange(standing.repeats_made, 0));
+  const auto [seconds_each, on_cores_each, had_a_gpu] = standing.each_repeat;
+  count_work({repeats * seconds_each, repeats * on_cores_each, had_a_gpu});
+
+  prepare_gpus_for(work, advisor);
+  const index_range part =
+      may_probe(run, work, advisor) ? after_probe(run, work, work.all_blocks()) : work.all_blocks();
   if (part.empty()) return;
 
-  standing_advice& standing = standing_advice_for(run, work, advisor);
   pass_facts facts = facts_of(run, work, part);
-  facts.seconds_unreported = std::exchange(standing.seconds_unreported, 0);
+  facts.seconds_unreported = repeats * seconds_each;
   const pass_advice advice = advisor.advise(facts);
-  const auto& [where, missing, unpaid] = facts.sides[advice.side];
-  standing.where = &where.processor();
+  const pass_facts::side& chosen = facts.sides[advice.side];
+  standing.where = &chosen.where.processor();
   standing.advice = advice;
-  follow(run, work, part, where, advice.payment, missing > 0,
-         [&, on = where] { advisor.record(facts, advice, run_as_advised(run, work, part, on, advice)); });
+  standing.each_repeat = pass_advisor::work_of(facts, advice, advice.predicted);
+  follow(run, work, part, chosen.where, advice.payment, chosen.missing > 0, [&] {
+    const double seconds = run_as_advised(run, work, part, chosen.where, advice);
+    advisor.record(facts, advice, seconds);
+    if (!advice.is_shared) count_work(pass_advisor::work_of(facts, advice, seconds));  // or its scheduler has
+    if (is_tracing()) note_choice(advisor.costs()->name, facts, advice, seconds);
+  });
 }
 
 }  // namespace
@@ -252,6 +270,7 @@ void run_automatically(const context& run, const pass& work) {
   if (alone > 0 && alone < run.tuned->trivial_pass && needs_no_move(host_device(), work)) {
     mark_results(work, 0, nullptr);
     run_on_cores(run, work, all);
+    if (is_tracing()) note_trivial_pass(advisor_of(*work.code).costs()->name, alone);
     return;
   }
 
@@ -262,7 +281,7 @@ void run_automatically(const context& run, const pass& work) {
     return;
   }
   --standing.advice.repeats;
-  standing.seconds_unreported += standing.advice.predicted;
+  ++standing.repeats_made;
   const device where(*standing.where);
   follow(run, work, all, where, standing.advice.payment, false, [&] { run_part(run, work, where, all); });
 }
@@ -272,6 +291,30 @@ std::optional<device> gpu_holding_all_of(std::span<const operand> operands) {
   const std::vector<device> started = ready_gpus({}).ready;
   const auto holder = std::ranges::find_if(started, [&](device gpu) { return is_all_on(gpu, operands); });
   return holder != started.end() ? std::optional(*holder) : std::nullopt;
+}
+
+bool are_bound_for_a_gpu(std::span<const operand> inputs) {
+  if (std::ranges::any_of(inputs, is_mostly_on_a_device)) return true;
+  const std::vector<device> running = ready_gpus({}).ready;
+  const auto is_due = [&](const operand& each) {
+    return !each.is_input() || bytes_missing_on(running.front(), each) == 0 ||
+           each.array->data->history().regret >= 1;
+  };
+  return !running.empty() && bytes_read_by(inputs) > 0 && std::ranges::all_of(inputs, is_due);
+}
+
+void run_in_place_of_a_gpu(const context& run, const pass& work) {
+  const std::shared_ptr<job_costs>& any_such = immortal([&] {
+    return costs_of(
+        {.name = "an algorithm for the cores", .address = work.code->origin(), .is_saved = false});
+  });
+  announce_job(*any_such, static_cast<double>(work.blocks.shape.size()));
+  consider_gpus(0);
+  const double began = seconds_now();
+  run_on_cores(run, work, work.all_blocks());
+  const double seconds = seconds_now() - began;
+  count_work({seconds, seconds});
+  add_regret(work, regret_without_a_gpu(seconds, bytes_read_by(work.operands)), std::nullopt);
 }
 
 void note_host_only(const pass& work) {

@@ -22,4 +22,11 @@ void run_automatically(const context& run, const pass& work);
 /// Tells the containers that only the host can do this pass.
 void note_host_only(const pass& work);
 
+/// Whether an input is mostly on a GPU, or one is running and the time lost without it has paid for moving
+/// them all.
+[[nodiscard]] bool are_bound_for_a_gpu(std::span<const operand> inputs);
+
+/// On the cores, for a pass whose work a GPU would do by another algorithm.
+void run_in_place_of_a_gpu(const context& run, const pass& work);
+
 }  // namespace yoke::detail

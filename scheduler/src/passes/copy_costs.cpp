@@ -4,12 +4,12 @@
 #include <algorithm>
 
 #include <yoke/scheduler/detail/gpu_start.hpp>
+#include <yoke/scheduler/detail/pass_policy.hpp>
 
 namespace yoke::detail {
 namespace {
 
 constexpr double quickest_copy = 8e-6;  // seconds
-constexpr double hoped_bytes_a_second = 2e10;
 constexpr double far_size = 8;
 
 cost_curve& copies_of(device gpu, direction way) {

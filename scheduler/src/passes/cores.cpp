@@ -6,6 +6,7 @@
 
 #include <yoke/core/detail/arithmetic.hpp>
 #include <yoke/core/detail/clock.hpp>
+#include <yoke/core/detail/core_reservation.hpp>
 #include <yoke/core/detail/thread_pool.hpp>
 
 #include "passes/records.hpp"
@@ -71,7 +72,8 @@ void share_out(const context& run, const pass& work, index_range part) {
   } else {
     // A power of two, so that noise in the timing seldom moves the data to other cores.
     const auto worth = std::bit_floor(static_cast<std::uint64_t>(seconds / tuned.seconds_a_share));
-    const chunks few(run, work, part, worth < tuned.fewest_shares ? 1 : std::min(worth, run.threads));
+    const std::size_t threads = std::min(run.threads, core_count() - core_reservation::count());
+    const chunks few(run, work, part, worth < tuned.fewest_shares ? 1 : std::min(worth, threads));
     parallel_shares(run, few.count(), few);
   }
 }

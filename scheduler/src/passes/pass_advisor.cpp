@@ -2,13 +2,11 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <tuple>
+#include <utility>
 
-#include <yoke/core/detail/background.hpp>
 #include <yoke/profiler/detail/notes.hpp>
-#include <yoke/scheduler/detail/gpu_start.hpp>
 #include <yoke/scheduler/detail/pass_advisor.hpp>
-
-#include "passes/copy_costs.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -17,46 +15,65 @@ constexpr double ruled_out = std::numeric_limits<double>::infinity();
 
 // In seconds.
 constexpr double quickest_launch = 5e-6;
-constexpr double cost_of_sharing = 0.5e-3;    // threads to start, and ends that do not quite meet
-constexpr double long_pass = 0.05;            // on the cores: too long to stake on a GPU that is not known
+constexpr double cost_of_sharing = 0.3e-3;    // threads to start, and ends that do not quite meet
+constexpr double long_pass = 0.02;            // on the cores: too long to stake on a GPU that is not known
 constexpr double between_timings = 5e-3;      // of a GPU, each of which waits for it
 constexpr double between_decisions = 0.5e-3;  // each of which takes a few microseconds
 constexpr double quickest_pass = 1e-6;
-constexpr double worth_a_compilation = 0.01;
 
 constexpr double hoped_speed_up = 10;                 // of a GPU against all cores
-constexpr double slowness_of_a_queue_thread = 4;      // which copies alone, while the cores use the memory
-constexpr std::uint32_t passes_to_learn_sharing = 8;  // in the first few, its parts' models are still young
+constexpr double slowness_of_a_queue_thread = 3;      // which copies alone, while the cores use the memory
+constexpr std::uint32_t passes_to_learn_sharing = 6;  // in the first few, its parts' models are still young
 constexpr double hope_for_the_cores = 0.6;            // since one of them may have been timed at a bad moment
-constexpr double gain_worth_sharing = 0.9;
-constexpr double weight_of_a_reading = 0.25;
-constexpr double search_backoff = 4;
+constexpr double hope_for_a_whole_pass = 0.8;  // against its parts, which may have left much of a GPU idle
 
-way_cost with_move(way_cost way, const pass_facts::side& own, device gpu, direction needed) {
-  way.move = seconds_to_copy(gpu, needed, own.missing);
-  way.unpaid = own.missing > 0 ? way.move * own.unpaid / own.missing : 0;
-  return way;
+// Other passes have shown what to expect. It is never so little that the GPU goes unmeasured.
+double speed_up_to_hope_for(const pass_facts& facts) {
+  return facts.speed_up > 0 ? std::max(facts.speed_up, 1.25) : hoped_speed_up;
 }
 
 }  // namespace
 
-pass_advisor::pass_advisor(std::shared_ptr<job_costs> costs, kernel code)
-    : costs_(std::move(costs)), code_(std::move(code)) {
-  static_cast<void>(machine_costs());  // whose first use takes a lock that must not come after the job's
+pass_advisor::pass_advisor(std::shared_ptr<job_costs> costs, copy_timer seconds_to_copy)
+    : costs_(std::move(costs)), seconds_to_copy_(std::move(seconds_to_copy)) {}
+
+way_cost pass_advisor::with_move(way_cost way, const pass_facts::side& own, device gpu,
+                                 direction needed) const {
+  way.move = seconds_to_copy_(gpu, needed, own.missing);
+  way.unpaid = own.missing > 0 ? way.move * own.unpaid / own.missing : 0;
+  return way;
 }
 
 cost_curve& pass_advisor::curve_of(const pass_facts& facts, std::size_t way) {
   const device host = facts.sides.front().where;
-  if (way == 0) return costs_->on(host, "on the cores", facts.threads).wholes;
+  if (way == 0) return costs_->on(host, form_on_the_cores, facts.threads).wholes;
   if (way < facts.sides.size()) return costs_->on(facts.sides[way].where, facts.memory).wholes;
   return costs_->on(host, std::string("shared, ").append(facts.memory), facts.threads).wholes;
+}
+
+// From the whole pass's parts if it has been shared, and else from a few elements. 0 if neither has been
+// timed.
+double pass_advisor::all_cores_at_once(const pass_facts& facts) {
+  double on_one = facts.seconds_on_one_core;
+  for (const device_costs& each : costs_->devices) {
+    if (each.form == form_of_parts && each.device == facts.sides.front().where.name() &&
+        each.parts.model.knows_rate())
+      on_one = each.parts.model.per_unit() * facts.size;
+  }
+  return on_one / static_cast<double>(facts.threads);
+}
+
+double pass_advisor::time_on_cores(const pass_facts& facts) {
+  const cost_curve::timing& own = curve_of(facts, 0).at(facts.size);
+  return own.samples != 0 ? own.at_size(facts.size) : all_cores_at_once(facts);
 }
 
 way_cost pass_advisor::cost_on_cores(const pass_facts& facts) {
   cost_curve& curve = curve_of(facts, 0);
   const cost_curve::timing& own = curve.at(facts.size);
-  const double all_at_once = facts.seconds_on_one_core / static_cast<double>(facts.threads);
-  way_cost way{.run = all_at_once > 0 ? hope_for_the_cores * all_at_once : ruled_out, .idle = own.idle};
+  const double all_at_once = all_cores_at_once(facts);
+  const double hope = all_at_once > long_pass ? 1 : hope_for_the_cores;  // sharing has the cores in it anyway
+  way_cost way{.run = all_at_once > 0 ? hope * all_at_once : ruled_out, .idle = own.idle};
   if (own.samples != 0) way.run = estimate(curve, facts.size, way.run);
   return facts.sides.size() == 1 ? way
                                  : with_move(way, facts.sides[0], facts.sides[1].where, direction::download);
@@ -67,24 +84,34 @@ way_cost pass_advisor::cost_on_gpu(const pass_facts& facts, std::size_t side, do
   const device_costs& known = costs_->on(own.where, form_of_parts);
   if (known.shunned_for > 0) return {.run = ruled_out};
 
-  // Shared passes show whether it is very slow. Until one has, a long pass is not left to it alone.
-  double guess = std::isinf(on_cores) ? 0 : on_cores / hoped_speed_up;
+  // Shared passes show whether it is very slow, and until one has, a long pass is not left to it alone. Their
+  // parts may be mostly copies, though, so they count for nothing once the other passes vouch for the GPU,
+  // and less is asked of those where it has the data.
+  double guess = std::isinf(on_cores) ? 0 : on_cores / speed_up_to_hope_for(facts);
+  const bool is_doubted =
+      facts.speed_up < (facts.sides[0].missing == 0 ? trusted_speed_up : trusted_speed_up / 2);
   const bool is_long = on_cores > long_pass && !std::isinf(on_cores) && !facts.is_indivisible;
-  if (is_long && known.parts.model.knows_rate()) {
+  if (is_doubted && known.parts.model.knows_rate()) {
     const double copies =
-        seconds_to_copy(own.where, direction::upload, facts.read_bytes + facts.written_bytes);
-    guess = std::max(guess, known.parts.model.predict(facts.size) / slowness_of_a_queue_thread -
-                                slowness_of_a_queue_thread * copies);
-  } else if (is_long && !known.parts.model.is_known() && facts.sides[0].missing == 0) {
+        seconds_to_copy_(own.where, direction::upload, facts.read_bytes + facts.written_bytes);
+    guess = std::max(std::min(guess, on_cores / hoped_speed_up),
+                     hope_for_a_whole_pass *
+                         (known.parts.model.predict(facts.size) - slowness_of_a_queue_thread * copies));
+  } else if (is_doubted && is_long && !known.parts.model.is_known() && facts.sides[0].missing == 0) {
     guess = ruled_out;
   }
-  guess = std::max(guess, seconds_to_copy(own.where, direction::upload, facts.streamed_bytes) / 2);
+  guess = std::max(guess, seconds_to_copy_(own.where, direction::upload, facts.streamed_bytes) / 2);
   cost_curve& curve = curve_of(facts, side);
   const double run = std::max(estimate(curve, facts.size, guess + quickest_launch), quickest_launch);
-  const double results =
-      wanted_on_host_ * seconds_to_copy(own.where, direction::download, facts.written_bytes);
-  return with_move({.run = run + results, .idle = curve.at(facts.size).idle}, own, own.where,
-                   direction::upload);
+  const double results = costs_->habits.results_read.share *
+                         seconds_to_copy_(own.where, direction::download, facts.written_bytes);
+  way_cost way =
+      with_move({.run = run + results, .idle = curve.at(facts.size).idle}, own, own.where, direction::upload);
+
+  // Where one move has lasted for many passes, this pass bears only its share of the next.
+  way.unpaid = std::min(way.unpaid, costs_->habits.inputs_moved.share * way.move);
+  way.unpaid += own.compile;
+  return way;
 }
 
 way_cost pass_advisor::cost_together(const pass_facts& facts, std::span<const way_cost> alone) {
@@ -93,30 +120,28 @@ way_cost pass_advisor::cost_together(const pass_facts& facts, std::span<const wa
   if (alone.size() == 1) return {.run = facts.may_get_a_gpu && way.run > long_pass ? 0 : ruled_out};
 
   double rate = 1 / way.run;
-  double best_alone = way.run;
   bool is_any_unknown = false;
   for (std::size_t side = 1; side < alone.size(); ++side) {
     const device gpu = facts.sides[side].where;
-    if (costs_->on(gpu, form_of_parts).shunned_for > 0) continue;
-    const double copies =
-        seconds_to_copy(gpu, direction::upload, facts.read_bytes) +
-        (1 - wanted_on_host_) * seconds_to_copy(gpu, direction::download, facts.written_bytes);
+    if (costs_->on(gpu, form_of_parts).shunned_for > 0 || facts.sides[side].compile > 0) continue;
+    const double copies = seconds_to_copy_(gpu, direction::upload, facts.read_bytes) +
+                          (1 - costs_->habits.results_read.share) *
+                              seconds_to_copy_(gpu, direction::download, facts.written_bytes);
     rate += 1 / (alone[side].run + copies);
-    best_alone = std::min(best_alone, alone[side].run + alone[side].unpaid);
     is_any_unknown = is_any_unknown || std::isinf(alone[side].run);
   }
   const cost_curve::timing& own = curve_of(facts, alone.size()).at(facts.size);
   const double hoped = is_any_unknown ? way.run / 2 : cost_of_sharing + 1 / rate;
   if (own.samples >= passes_to_learn_sharing)
     return {own.at_size(facts.size), way.move, way.unpaid, own.idle};
-  return {hoped < gain_worth_sharing * best_alone ? hoped : ruled_out, way.move, way.unpaid};
+  return {hoped, way.move, way.unpaid};
 }
 
 pass_advice pass_advisor::advise(const pass_facts& facts) {
   const std::scoped_lock lock(costs_->mutex);
   let_pass(facts.size, facts.seconds_unreported);
-  wanted_on_host_ =
-      std::lerp(wanted_on_host_, results_were_wanted.exchange(false) ? 1.0 : 0.0, weight_of_a_reading);
+  // The flag tells of the pass before, and this process may have had none.
+  if (spent_ > 0) costs_->habits.results_read.count(results_were_wanted.exchange(false));
   std::vector<way_cost> ways;
   ways.reserve(facts.sides.size() + 1);
   ways.push_back(cost_on_cores(facts));
@@ -130,9 +155,18 @@ pass_advice pass_advisor::advise(const pass_facts& facts) {
   pass_advice advice{.side = choice.chosen % facts.sides.size(),
                      .is_shared = choice.chosen == facts.sides.size(),
                      .predicted = own.is_settled() ? own.at_size(facts.size) : 0,
-                     .payment = std::isfinite(choice.payment) ? choice.payment : 0};
+                     .payment = std::isfinite(choice.payment) ? choice.payment : 0,
+                     .on_cores = time_on_cores(facts),
+                     .other_seconds = ruled_out};
+  for (std::size_t way = 0; way < ways.size(); ++way) {
+    const double seconds = ways[way].run + ways[way].move;
+    if (way != choice.chosen && seconds < advice.other_seconds)
+      std::tie(advice.other, advice.other_seconds) = std::pair(way, seconds);
+  }
+  if (facts.sides.size() == 1) advice.payment = regret_without_a_gpu(advice.on_cores, facts.read_bytes);
   advice.is_timed = advice.side == 0 || !own.is_settled() || own.idle > between_timings || is_tracing();
   const bool is_all_there = facts.sides[advice.side].missing == 0;
+  if (advice.side != 0) costs_->habits.inputs_moved.count(!is_all_there);
   if (own.is_settled() && is_all_there && !advice.is_shared)
     advice.repeats =
         static_cast<std::uint32_t>(between_decisions / std::max(advice.predicted, quickest_pass));
@@ -144,7 +178,6 @@ void pass_advisor::let_pass(double size, double seconds) {
   for (device_costs& each : costs_->devices) each.wholes.let_pass(size, seconds);
   costs_->count_work(seconds);
   spent_ = spent_ + seconds;
-  count_finished_work(seconds);
 }
 
 void pass_advisor::record(const pass_facts& facts, const pass_advice& taken, double seconds) {
@@ -153,8 +186,6 @@ void pass_advisor::record(const pass_facts& facts, const pass_advice& taken, dou
   // With no GPU at hand, a shared pass was only a chance for one to join.
   if (taken.is_timed && (!taken.is_shared || facts.sides.size() > 1))
     curve_of(facts, taken.is_shared ? facts.sides.size() : taken.side).record(facts.size, seconds);
-  if (taken.is_shared) count_finished_work(-seconds);  // which its scheduler has counted too
-  if (facts.may_get_a_gpu && spent_ > std::max(next_search_, worth_a_compilation)) look_for_gpus();
   lock.unlock();
 
   if (taken.predicted > 0 && !taken.is_shared)
@@ -162,16 +193,10 @@ void pass_advisor::record(const pass_facts& facts, const pass_advice& taken, dou
   if (taken.is_timed && seconds > between_timings) save_if_due(*costs_);
 }
 
-void pass_advisor::look_for_gpus() {
-  const std::optional<double> startup = gpu_startup_seconds();
-  if (!startup || seconds_of_finished_work() < *startup) {
-    next_search_ = spent_ + worth_a_compilation;
-    return;
-  }
-  next_search_ = search_backoff * spent_;
-  in_background([code = code_](const std::stop_token& stop) {
-    start_gpus({&code, 1}, stop, [](device) { return true; });
-  });
+finished_work pass_advisor::work_of(const pass_facts& facts, const pass_advice& taken, double seconds) {
+  const bool had_a_gpu = facts.sides.size() > 1;
+  if (taken.side == 0 && !taken.is_shared) return {seconds, seconds, had_a_gpu};
+  return {seconds, taken.on_cores > 0 ? taken.on_cores : seconds * speed_up_to_hope_for(facts), had_a_gpu};
 }
 
 }  // namespace yoke::detail

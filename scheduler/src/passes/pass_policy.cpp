@@ -39,6 +39,14 @@ way_choice choose_way(std::span<const way_cost> ways) {
   return made;
 }
 
+double regret_without_a_gpu(double seconds, double bytes_read) {
+  return bytes_read > 0 ? seconds * hoped_bytes_a_second / bytes_read : 0;
+}
+
+double regret_after(double before, double payment, bool moves) {
+  return moves ? 0 : std::clamp(before + payment, 0.0, 1.0);
+}
+
 double estimate(const cost_curve& measured, double units, double guess) {
   const cost_curve::timing* near = measured.nearest(units);
   if (near == nullptr) return guess;

@@ -170,11 +170,16 @@ std::optional<device> plan::sole_cuda_device(std::span<const operand> operands, 
 }
 
 bool plan::belongs_on_devices(std::span<const operand> inputs) const {
-  const auto is_only_on_a_device = [](const operand& each) {
-    return each.is_input() && each.array->data->sole_holder_of(each.array->range());
-  };
-  return run_->automatic ? std::ranges::any_of(inputs, is_only_on_a_device)
+  return run_->automatic ? are_bound_for_a_gpu(inputs)
                          : std::ranges::none_of(run_->devices, &device::is_host);
+}
+
+void plan::execute_for_want_of_a_gpu(const pass& work) const {
+  if (run_->automatic) {
+    run_in_place_of_a_gpu(*run_, work);
+  } else {
+    execute(work);
+  }
 }
 
 bool plan::execute_at_once(const pass& work, device gpu) const {

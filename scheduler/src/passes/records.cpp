@@ -5,10 +5,11 @@
 #include <exception>
 #include <memory>
 
-#include <fmt/format.h>
-
 #include <yoke/core/detail/clock.hpp>
 #include <yoke/profiler/detail/notes.hpp>
+#include <yoke/scheduler/detail/gpu_start.hpp>
+
+#include "passes/copy_costs.hpp"
 
 namespace yoke::detail {
 
@@ -16,10 +17,11 @@ pass_advisor& advisor_of(program& code) {
   void* known = code.advisor;
   if (known != nullptr) return *static_cast<pass_advisor*>(known);
   const kernel& text = *code.device_code();
-  const std::string name =
-      origin_of(text).empty() ? code.name() : fmt::format("{} ({})", code.name(), origin_of(text));
+  static_cast<void>(machine_costs());  // whose first use takes a lock that must not come after a job's
   auto made = std::make_unique<pass_advisor>(
-      costs_of({.name = name, .code = text_of(text), .address = code.origin()}), text);
+      costs_of(
+          {.name = code.name(), .code = text_of(text), .address = code.origin(), .origin = origin_of(text)}),
+      seconds_to_copy);
   // It is never destroyed, since containers point into it.
   return code.advisor.compare_exchange_strong(known, made.get()) ? *made.release()
                                                                  : *static_cast<pass_advisor*>(known);

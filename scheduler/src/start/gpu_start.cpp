@@ -1,65 +1,141 @@
-// Timing the GPUs' start-up.
+// The process's account of its work, and the thread that starts the GPUs.
 #include <algorithm>
-#include <atomic>
-#include <exception>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <string>
+#include <utility>
 
-#include <fmt/format.h>
-
+#include <yoke/core/detail/background.hpp>
 #include <yoke/core/detail/clock.hpp>
+#include <yoke/core/detail/core_reservation.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
 #include <yoke/core/detail/immortal.hpp>
 #include <yoke/core/detail/log.hpp>
 #include <yoke/scheduler/detail/gpu_start.hpp>
 
+#include "start/compilers.hpp"
+
 namespace yoke::detail {
 namespace {
 
-constexpr double usual_startup = 0.4;  // seconds, for starting CUDA and compiling a kernel
-constexpr double with_closing = 1.5;   // the process also waits at its end for the driver to close
-
-std::atomic<double> finished_work = 0;  // NOLINT(*-avoid-non-const-global-variables)
+constexpr double usual_start = 0.25;  // seconds, for CUDA
+constexpr double slower_start = 1.25;
+constexpr double between_vain_searches = 10;  // seconds
 
 struct machine_model {
   std::shared_ptr<job_costs> costs = costs_of({.name = "this machine"});
 };
 
-cost_curve& startups() { return machine_costs().on(host_device(), "starting a GPU").wholes; }
+cost_curve& starts() { return machine_costs().on(host_device(), "starting a GPU").wholes; }
+
+// A quicker start is believed at once. A slower one may have been read from the disk, or kept waiting.
+void record_start(double seconds) {
+  const std::scoped_lock lock(machine_costs().mutex);
+  cost_curve::timing& known = starts().at(1);
+  known = {1, known.samples != 0 ? std::min(seconds, slower_start * known.seconds) : seconds, 1, seconds};
+  machine_costs().unsaved_seconds += seconds;
+}
 
 double remembered_startup() {
   const std::scoped_lock lock(machine_costs().mutex);
-  const cost_curve::timing* known = startups().nearest(1);
-  return with_closing * (known != nullptr ? known->seconds : usual_startup);
+  const cost_curve::timing* known = starts().nearest(1);
+  return (1 + closing_over_starting) * (known != nullptr ? known->seconds : usual_start);
+}
+
+struct process_account {
+  std::mutex mutex;
+  std::string key;  // empty before the first job
+  std::uint32_t times_cleared = 0;
+  program_work work;
+  bool is_starting = false;
+  double overdue_at = 0;
+  std::condition_variable has_started;
+  double next_search = 0;
+};
+
+struct history_saver : immovable {
+  ~history_saver() {  // NOLINT(bugprone-exception-escape): the cache throws nothing
+    auto& own = immortal<process_account>();
+    const std::scoped_lock lock(own.mutex);
+    if (const auto history = own.work.history();
+        history && own.times_cleared == machine_costs().times_cleared)
+      write_program_history(own.key, *history);
+  }
+};
+
+void start_all(const std::stop_token& stop) {
+  const core_reservation own_core;
+  const double began = seconds_now();
+  const bool is_from_cold = !has_loaded_a_driver();
+  bool has_found = false;
+  start_gpus({}, stop, [&](device gpu) {
+    if (!std::exchange(has_found, true) && is_from_cold && gpu.info().is_gpu)
+      record_start(seconds_now() - began);
+    return true;
+  });
+  auto& own = immortal<process_account>();
+  const std::scoped_lock lock(own.mutex);
+  own.is_starting = false;
+  own.has_started.notify_all();
+  if (!has_found && !stop.stop_requested()) own.next_search = seconds_now() + between_vain_searches;
 }
 
 }  // namespace
 
-void count_finished_work(double seconds) noexcept {
-  finished_work.fetch_add(seconds, std::memory_order_relaxed);
-}
-double seconds_of_finished_work() noexcept { return finished_work.load(std::memory_order_relaxed); }
-
 job_costs& machine_costs() { return *immortal<machine_model>().costs; }
 
-std::optional<double> gpu_startup_seconds() {
-  return expected_gpu_startup([] { return remembered_startup(); });
+void announce_job(const job_costs& job, double size) {
+  const std::uint32_t times_cleared = machine_costs().times_cleared;
+  static const history_saver saver;
+  auto& own = immortal<process_account>();
+  const std::scoped_lock lock(own.mutex);
+  if (!own.key.empty() && own.times_cleared == times_cleared) return;
+  own.key = key_of_this_run(job, size);
+  own.times_cleared = times_cleared;
+  own.work = program_work(read_program_history(own.key));
 }
 
-void start_gpus(std::span<const kernel> kernels, const std::stop_token& stop,
-                function_ref<bool(device)> found) {
-  const double began = seconds_now();
-  bool is_first = !has_loaded_a_driver();
-  try {
-    find_gpus(kernels, stop, [&](device gpu) {
-      if (std::exchange(is_first, false) && gpu.info().is_gpu) {
-        const std::scoped_lock lock(machine_costs().mutex);
-        startups().record(1, seconds_now() - began);
-        machine_costs().unsaved_seconds += seconds_now() - began;
-      }
-      return found(gpu);
-    });
-  } catch (const std::exception& failure) {
-    log_warning(fmt::format("auto: going on without a GPU: {}", failure.what()));
-  }
+void count_work(finished_work work) {
+  work.had_a_gpu = work.had_a_gpu && !is_compiling();  // or the GPU would seem to do little
+  auto& own = immortal<process_account>();
+  const std::scoped_lock lock(own.mutex);
+  own.work.count(work);
+}
+
+double speed_up_by_gpus() {
+  auto& own = immortal<process_account>();
+  const std::scoped_lock lock(own.mutex);
+  return own.work.speed_up();
+}
+
+gpu_prospect consider_gpus(double ahead) {
+  const std::optional<double> startup = expected_gpu_startup([] { return remembered_startup(); });
+  if (!startup) return gpu_prospect::none_here;
+  auto& own = immortal<process_account>();
+  const std::scoped_lock lock(own.mutex);
+  if (*startup == 0 || own.is_starting) return gpu_prospect::wanted;
+  if (seconds_now() < own.next_search) return gpu_prospect::none_here;
+  if (!own.work.wants_a_gpu(ahead, *startup)) return gpu_prospect::not_worth_starting;
+  log_debug("auto: looking for GPUs");
+  in_background(start_all);
+  own.is_starting = true;
+  compile_deferred_kernels();
+  own.overdue_at = seconds_now() + 2 * *startup / (1 + closing_over_starting);
+  return gpu_prospect::wanted;
+}
+
+bool are_gpus_starting() {
+  auto& own = immortal<process_account>();
+  const std::scoped_lock lock(own.mutex);
+  return own.is_starting;
+}
+
+void await_gpus() {
+  auto& own = immortal<process_account>();
+  std::unique_lock lock(own.mutex);
+  own.has_started.wait_for(lock, std::chrono::duration<double>(own.overdue_at - seconds_now()),
+                           [&] { return !own.is_starting; });
 }
 
 }  // namespace yoke::detail

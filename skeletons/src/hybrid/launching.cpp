@@ -1,7 +1,6 @@
 // When a `hyb_farm` launches its items together, and how many.
 #include <algorithm>
 
-#include <yoke/core/detail/gpu_search.hpp>
 #include <yoke/core/detail/observer.hpp>
 #include <yoke/scheduler/detail/gpu_start.hpp>
 #include <yoke/skeletons/hybrid/detail/launching_worker.hpp>
@@ -12,15 +11,22 @@ namespace yoke::detail {
 launch_prospects::launch_prospects(const sharing& rules)
     : has_cores_(rules.is_left_to_yoke() && !is_tracing() &&
                  std::ranges::any_of(current_context().devices, &device::is_host)),
-      is_automatic_(current_context().automatic) {
-  constexpr double head_start_a_thread = 2e-3;  // seconds, several times what the scheduler takes to start
-  if (!has_cores_) return;
-  has_no_gpu_ = !may_use_a_device();
-  if (is_automatic_) head_start_ = head_start_a_thread * static_cast<double>(current_context().threads);
+      is_automatic_(current_context().automatic),
+      threads_(static_cast<double>(current_context().threads)),
+      costs_(rules.costs),
+      is_without_gpu_(has_cores_ && (is_automatic_ || !may_use_a_device())) {}
+
+void launch_prospects::count(double seconds) {
+  constexpr double between_looks = 2e-3;  // seconds, several times what the scheduler takes to start
+  if (!is_automatic_ || !costs_ || (uncounted_seconds_ += seconds) < between_looks * threads_) return;
+  const double counted = uncounted_seconds_.exchange(0) / threads_;
+  announce_job(*costs_, 0);
+  count_work({counted, counted});
+  if (consider_gpus(0) == gpu_prospect::wanted) is_without_gpu_ = false;
 }
 
 void launch_prospects::look_again() {
-  if (has_cores_ && is_automatic_ && has_loaded_a_driver() && !gpu_startup_seconds()) has_no_gpu_ = true;
+  if (has_cores_ && is_automatic_ && consider_gpus(0) == gpu_prospect::none_here) is_without_gpu_ = true;
 }
 
 // A batch then takes up to a tenth of a second on all the threads, and not 600 microseconds on one.

@@ -3,25 +3,13 @@
 
 #include <algorithm>
 #include <numeric>
-#include <random>
+
+#include "scheduler/simulator/dice.hpp"
 
 namespace yoke::simulator {
 namespace {
 
 constexpr std::uint64_t items_in_a_pipe_of_clusters = 12;
-
-class dice {
- public:
-  explicit dice(std::uint64_t seed) : random_(seed) {}
-
-  double uniform(double low, double high) { return std::uniform_real_distribution(low, high)(random_); }
-  double log_uniform(double low, double high) { return std::exp(uniform(std::log(low), std::log(high))); }
-  std::size_t below(std::size_t count) { return random_() % count; }
-  double log_normal() { return std::lognormal_distribution()(random_); }
-
- private:
-  std::mt19937_64 random_;
-};
 
 // The `x`, within a wide range, from which `holds`.
 double least_that(const auto& holds) {

@@ -37,10 +37,22 @@ struct share_report {
   double actual_seconds = 0;
 };
 
+/// Some of a job's work that Yoke placed alike, and for one reason.
+struct choice_report {
+  std::string placement;    ///< Where it ran: placement words, with commas.
+  std::string reason;       ///< Why, for people.
+  std::uint64_t count = 0;  ///< Of passes, or of a skeleton's runs.
+  double seconds = 0;       ///< That they took.
+
+  std::string other;         ///< The best other placement. Empty if there was none, or no figure for any.
+  double other_seconds = 0;  ///< What that was predicted to take, with the copies that it would have needed.
+};
+
 /// A hybrid skeleton, or a kind of data-parallel pass.
 struct job_report {
-  std::string name;                   ///< The skeleton's, or the pass's with its function's file and line.
-  std::vector<share_report> devices;  ///< The host first.
+  std::string name;                    ///< The skeleton's, or the pass's with its function's file and line.
+  std::vector<share_report> devices;   ///< The host first.
+  std::vector<choice_report> choices;  ///< The longest first. None if the user left Yoke no choice.
 };
 
 /// One stage of a stream.

@@ -60,7 +60,11 @@ std::optional<sort_arrays> totals_on_the_cores(const plan& steps, const grouping
   work.grain = grain = divide_up(std::min(usual_pairs_a_group * groups, longest), sampled_keys);
 
   results.resize(divide_up(samples.count(), grain));
-  steps.execute(work);
+  if (pairs.keys->is_portable && pairs.fold->facts.is_portable) {
+    steps.execute_for_want_of_a_gpu(work);
+  } else {
+    steps.execute(work);
+  }
   return sort_arrays{concatenated(results, &block_groups::keys, pairs.key_type.bytes),
                      concatenated(results, &block_groups::totals, pairs.fold->facts.size)};
 }

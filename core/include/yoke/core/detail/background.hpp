@@ -18,6 +18,10 @@ void end_background_work();
 /// mostly waits, and gets no more processor time by it. Linux grants it from 6.12 on.
 void ask_for_prompt_wakeups() noexcept;
 
+/// Whether this thread's waits for a GPU may spin, which is quicker than sleeping and takes a core.
+void allow_spinning(bool is_allowed) noexcept;
+[[nodiscard]] bool may_spin() noexcept;
+
 /// Sleeps, unless stopped first. Returns whether it slept to the end.
 bool sleep_unless_stopped(std::chrono::duration<double> time, const std::stop_token& stop);
 

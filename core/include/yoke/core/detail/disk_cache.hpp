@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -30,7 +31,8 @@ class disk_cache {
   /// The contents of every entry that is whole.
   [[nodiscard]] std::vector<std::string> read_all() const;
 
-  /// Writes atomically, then removes the entries used longest ago until the rest fit.
+  /// Writes atomically. If any key is new, then removes the entries used longest ago until the rest fit.
+  void write(std::span<const std::pair<std::string, std::string>> entries) const;
   void write(const std::string& key, const std::string& contents) const;
 
   /// Throws `error` if an entry cannot be removed.

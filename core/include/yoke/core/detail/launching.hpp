@@ -97,6 +97,7 @@ void launch_in_turn(const context& run, const kernel& code, device where, const 
 
 [[nodiscard]] bool is_for(const kernel& code, backend kind) noexcept;
 [[nodiscard]] bool is_compiled_for(const kernel& code, device where);
+[[nodiscard]] bool is_cached_for(const kernel& code, device where);  ///< On disk, so that it loads at once.
 [[nodiscard]] const std::string& text_of(const kernel& code) noexcept;
 
 /// The `file:line` of the last function that is bound to it; empty if there is none.

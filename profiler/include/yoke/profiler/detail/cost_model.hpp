@@ -52,6 +52,13 @@ class cost_model {
   bool was_long_ = false;
 };
 
+/// What trials have shown of the cores' worth beside a GPU.
+struct sharing_gain {
+  double ratio = 0;      ///< The throughput with the cores over that without; 0 until it is measured.
+  double idle = 0;       ///< The seconds that the job has run since the last trial.
+  double patience = 50;  ///< The next is due after this many times its cost.
+};
+
 /// What is remembered about one device's parts of one job.
 struct part_costs {
   cost_model model;
@@ -60,6 +67,8 @@ struct part_costs {
 
   /// A device that seems too slow is tried again after this many times the cost of an item.
   double patience = 32;
+
+  sharing_gain gain;  ///< For the cores alone.
 };
 
 }  // namespace yoke::detail

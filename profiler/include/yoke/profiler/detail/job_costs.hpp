@@ -14,19 +14,22 @@
 #include <yoke/core/device.hpp>
 #include <yoke/profiler/detail/cost_curve.hpp>
 #include <yoke/profiler/detail/cost_model.hpp>
+#include <yoke/profiler/detail/frequency.hpp>
 
 namespace yoke::detail {
 
-/// Jobs share their costs if they have the same name and code, in the same build of a program on the same
-/// kind of processor.
+/// Jobs share their costs if they have the same name and code, in a program of the same name on the same
+/// kind of processor. Where the code stands in its file does not count.
 struct job_identity {
   std::string name;
   std::string code;               ///< Its types' names, and its kernels' text.
   const void* address = nullptr;  ///< Of something in the program or library that holds it. Null for any.
+  std::string origin{};           ///< Its function's file and line, which is shown after the name.
   bool is_saved = true;           ///< Otherwise it is remembered until the process ends, and gets a number.
 };
 
 constexpr std::string_view form_of_parts = "parts";
+constexpr std::string_view form_on_the_cores = "on the cores";
 
 /// One way of doing the job on one device.
 struct device_costs {
@@ -39,6 +42,12 @@ struct device_costs {
   double shunned_for = 0;  ///< The seconds of the job for which a device that failed is left out. Not saved.
 };
 
+/// What the program does with a pass's data.
+struct data_habits {
+  frequency results_read{0.25};  ///< By the host.
+  frequency inputs_moved{1};     ///< To a GPU, when the pass ran there.
+};
+
 /// Hold `mutex` to use what follows it.
 struct job_costs : immovable {
   [[nodiscard]] device_costs& on(device where, std::string_view form, std::size_t threads = 0);
@@ -48,12 +57,14 @@ struct job_costs : immovable {
 
   std::string name;
   std::string program;
-  std::string key;  ///< Empty if it is not saved.
+  std::string key;  ///< The same in every process.
+  bool is_saved = false;
 
   std::atomic<std::uint32_t> times_cleared = 0;
 
   std::mutex mutex;
   std::list<device_costs> devices;
+  data_habits habits;
   double unsaved_seconds = 0;  ///< Of work that it has learnt from.
 };
 

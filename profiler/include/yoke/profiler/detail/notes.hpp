@@ -20,6 +20,11 @@ struct part_note {
   double predicted = 0;
 };
 
+struct choice_note {
+  std::string_view job;
+  choice_report made;
+};
+
 /// `stages` need no loads. `core_seconds` were spent on the run's `threads`.
 struct pipe_note {
   std::span<const stage_report> stages;
@@ -29,6 +34,7 @@ struct pipe_note {
 };
 
 void note(const part_note& part);
+void note(const choice_note& choice);
 void note(const pipe_note& pipe);
 
 }  // namespace yoke::detail

@@ -1,26 +1,30 @@
-// When `auto` starts the GPUs, and how long that takes on this machine.
+// Starting GPUs under `auto`. It is decided for the whole process, since the start-up is paid once.
 #pragma once
 
-#include <optional>
-#include <span>
-#include <stop_token>
+#include <cstdint>
 
-#include <yoke/core/detail/function_ref.hpp>
-#include <yoke/core/kernel.hpp>
 #include <yoke/profiler/detail/job_costs.hpp>
+#include <yoke/scheduler/detail/start_policy.hpp>
 
 namespace yoke::detail {
 
-/// Over the whole process, since many short jobs are as good a reason to start a GPU as one long one.
-void count_finished_work(double seconds) noexcept;
-[[nodiscard]] double seconds_of_finished_work() noexcept;
+/// Says that a job begins. The first finds what the program's earlier runs did. `size` is 0 for a stream.
+void announce_job(const job_costs& job, double size);
+void count_work(finished_work work);
 
-/// As `expected_gpu_startup`, with the time that earlier processes have measured.
-[[nodiscard]] std::optional<double> gpu_startup_seconds();
+/// As `program_work`'s.
+[[nodiscard]] double speed_up_by_gpus();
 
-/// As `find_gpus`, and measures the start-up. A failure is a warning.
-void start_gpus(std::span<const kernel> kernels, const std::stop_token& stop,
-                function_ref<bool(device)> found);
+enum class gpu_prospect : std::uint8_t { none_here, not_worth_starting, wanted };
+
+/// `ahead` is the work that is known to be coming, in seconds on the cores. Once GPUs are wanted, they are
+/// being started in the background.
+gpu_prospect consider_gpus(double ahead);
+
+[[nodiscard]] bool are_gpus_starting();
+
+/// Returns when they have started, or have taken twice as long as usual.
+void await_gpus();
 
 /// What is known of the machine, whatever the job.
 [[nodiscard]] job_costs& machine_costs();

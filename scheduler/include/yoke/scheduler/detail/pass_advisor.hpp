@@ -4,13 +4,15 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
 
-#include <yoke/core/kernel.hpp>
+#include <yoke/core/detail/observer.hpp>
 #include <yoke/profiler/detail/job_costs.hpp>
 #include <yoke/scheduler/detail/pass_policy.hpp>
+#include <yoke/scheduler/detail/start_policy.hpp>
 
 namespace yoke::detail {
 
@@ -20,6 +22,7 @@ struct pass_facts {
     device where;
     double missing = 0;
     double unpaid = 0;
+    double compile = 0;  ///< The seconds until it has the kernel.
   };
 
   double size = 0;
@@ -31,6 +34,7 @@ struct pass_facts {
   double streamed_bytes = 0;  ///< Of the other operands.
   std::vector<side> sides;    ///< The host, and then the GPUs.
   bool may_get_a_gpu = false;
+  double speed_up = 0;  ///< That GPUs have brought the program as a whole; 0 if not known.
   bool is_indivisible = false;
   double seconds_unreported = 0;  ///< Spent on repeats of the last advice.
 };
@@ -41,21 +45,32 @@ struct pass_advice {
   bool is_timed = true;    ///< Otherwise a GPU need not be waited for.
   double predicted = 0;    ///< Without the copies of containers; 0 if it is only a guess.
   double payment = 0;      ///< As `way_choice`'s.
+  double on_cores = 0;     ///< What the cores are thought to take.
+
+  /// The best other way, where the number of sides stands for sharing, and its time with all its copies.
+  std::size_t other = 0;
+  double other_seconds = 0;
 
   /// It holds for so many more such passes, which need no timing, as long as their data is all there.
   std::uint32_t repeats = 0;
 };
 
-/// Any thread may use it.
+/// It decides from numbers alone. Any thread may use it.
 class pass_advisor : immovable {
  public:
-  pass_advisor(std::shared_ptr<job_costs> costs, kernel code);
+  /// The seconds to copy that many bytes. It is called with the mutex of `costs` held.
+  using copy_timer = std::function<double(device, direction, double)>;
+
+  pass_advisor(std::shared_ptr<job_costs> costs, copy_timer seconds_to_copy);
 
   [[nodiscard]] pass_advice advise(const pass_facts& facts);
 
-  /// `seconds` are measured if the advice was timed. Once such passes have taken long enough, GPUs are made
-  /// ready for them in the background.
+  /// `seconds` are measured if the advice was timed.
   void record(const pass_facts& facts, const pass_advice& taken, double seconds);
+
+  /// What a pass that took so long adds to the program's work.
+  [[nodiscard]] static finished_work work_of(const pass_facts& facts, const pass_advice& taken,
+                                             double seconds);
 
   [[nodiscard]] const std::shared_ptr<job_costs>& costs() const noexcept { return costs_; }
   [[nodiscard]] double seconds_spent() const noexcept { return spent_; }
@@ -63,19 +78,23 @@ class pass_advisor : immovable {
   /// Set by whoever needs such a pass's results on the host.
   std::atomic<bool> results_were_wanted = false;
 
+  /// Whoever compiles its kernel in the background keeps here the `seconds_spent` at which to do so again.
+  std::atomic<double> next_compile = 0;
+
  private:
   [[nodiscard]] cost_curve& curve_of(const pass_facts& facts, std::size_t way);
+  [[nodiscard]] double all_cores_at_once(const pass_facts& facts);
+  [[nodiscard]] double time_on_cores(const pass_facts& facts);
   [[nodiscard]] way_cost cost_on_cores(const pass_facts& facts);
   [[nodiscard]] way_cost cost_on_gpu(const pass_facts& facts, std::size_t side, double on_cores);
   [[nodiscard]] way_cost cost_together(const pass_facts& facts, std::span<const way_cost> alone);
+  [[nodiscard]] way_cost with_move(way_cost way, const pass_facts::side& own, device gpu,
+                                   direction needed) const;
   void let_pass(double size, double seconds);
-  void look_for_gpus();
 
   std::shared_ptr<job_costs> costs_;  // whose mutex guards the rest
-  kernel code_;
+  copy_timer seconds_to_copy_;
   std::atomic<double> spent_ = 0;
-  double next_search_ = 0;
-  double wanted_on_host_ = 0.5;  // how likely results are to be
 };
 
 }  // namespace yoke::detail

@@ -9,6 +9,8 @@
 
 namespace yoke::detail {
 
+constexpr double hoped_bytes_a_second = 2e10;  ///< Of a copy that has not been measured.
+
 /// One way of doing a pass: on the cores, on a GPU, or on all together. Times are in seconds.
 struct way_cost {
   double run = 0;     ///< With every copy that the next such pass would need again.
@@ -28,6 +30,12 @@ struct way_choice {
 /// twice the best choice in hindsight. A way that seems worse is tried again, for a hundredth of the time at
 /// most.
 [[nodiscard]] way_choice choose_way(std::span<const way_cost> ways);
+
+/// What a pass adds to its inputs' regret while no GPU is at hand, so that they can move as soon as one is.
+[[nodiscard]] double regret_without_a_gpu(double seconds, double bytes_read);
+
+/// An input's regret after a pass. One that moves starts afresh.
+[[nodiscard]] double regret_after(double before, double payment, bool moves);
 
 /// The time at that size if it is settled. Otherwise a hopeful one, so that the way gets measured: from
 /// another size, or else `guess`.

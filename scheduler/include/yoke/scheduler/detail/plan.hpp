@@ -57,9 +57,13 @@ class plan : immovable {
   [[nodiscard]] std::optional<device> sole_cuda_device(std::span<const operand> operands,
                                                        std::uint64_t size) const;
 
-  /// For a choice between two algorithms: whether the placement leaves out the cores, or under `auto` an
-  /// input is on a device alone.
+  /// For a choice between two algorithms: whether the placement leaves out the cores, or under `auto` the
+  /// inputs are on a GPU or are due to move there.
   [[nodiscard]] bool belongs_on_devices(std::span<const operand> inputs) const;
+
+  /// Runs a pass of the algorithm for the cores. Under `auto` its time counts towards starting a GPU, and
+  /// towards moving its inputs.
+  void execute_for_want_of_a_gpu(const pass& work) const;
 
   /// Runs a pass there as one launch. Returns false, with its inputs as they were, if its operands do not fit
   /// or, under `auto`, the device fails.

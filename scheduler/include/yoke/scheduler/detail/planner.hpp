@@ -13,6 +13,7 @@
 #include <yoke/profiler/detail/busy_clock.hpp>
 #include <yoke/scheduler/detail/job_size.hpp>
 #include <yoke/scheduler/detail/policy.hpp>
+#include <yoke/scheduler/detail/sharing_trial.hpp>
 
 namespace yoke::detail {
 
@@ -22,6 +23,7 @@ class planner;
 struct resource {
   resource_load load;
   std::vector<std::pair<const planner*, std::size_t>> slot_sets;
+  sharing_trial trial;  ///< For the cores alone.
 };
 
 /// Items of one job.
@@ -43,6 +45,18 @@ struct assignment : piece {
   slot_id taker;
   double began = 0;
   double predicted = 0;  ///< Its time, or 0 if there is no model yet.
+  bool may_spin = true;  ///< While it waits for a GPU.
+};
+
+/// How far a planner's work has got.
+struct job_progress {
+  double seconds = 0;   ///< For which it has had work.
+  double on_cores = 0;  ///< What the cores alone would have taken, were they always busy.
+  std::uint64_t done = 0;
+  std::uint64_t backlog = 0;
+
+  /// The seconds that the backlog is sure to take at the rate so far.
+  [[nodiscard]] double ahead() const noexcept;
 };
 
 /// Every `now` is in seconds, on any clock that never goes back and that all who share a resource use.
@@ -95,9 +109,12 @@ class planner : immovable {
   /// The time for which some items have waited for a worker.
   [[nodiscard]] double seconds_backed_up(double now) const noexcept { return waiting_.read(now); }
   [[nodiscard]] bool has_work() const noexcept { return clock_.is_busy(); }
-  [[nodiscard]] cpu_progress progress(double now) const noexcept {
-    return {.seconds = clock_.read(now), .done = done_, .backlog = backlog_};
-  }
+  [[nodiscard]] job_progress progress(double now) const noexcept;
+
+  /// The units that a slot set has done, and the time that it alone would have taken for everyone's. That is
+  /// 0 if it has no model.
+  [[nodiscard]] double units_done_by(std::size_t slot_set) const noexcept { return queues_[slot_set].units; }
+  [[nodiscard]] double seconds_alone(std::size_t slot_set) const noexcept;
 
  private:
   struct slot_state {
@@ -109,14 +126,17 @@ class planner : immovable {
     resource* where = nullptr;
     std::vector<slot_state> slots;
     std::deque<piece> pinned;
+    double units = 0;
   };
 
+  [[nodiscard]] bool rests_the_cores(const job_size& job) const;
   [[nodiscard]] situation situation_at(double now) const;
   [[nodiscard]] std::uint64_t shared_part_size(std::size_t slot_set, double now) const;
   [[nodiscard]] std::size_t room_on(std::size_t slot_set, bool defers, double now) const;
   [[nodiscard]] double predict(std::size_t slot_set, const piece& work) const;
   [[nodiscard]] std::optional<piece> next_piece(slot_id free_slot, bool defers, double now);
   void learn(const assignment& part, double seconds, double core_seconds, double now);
+  void count_for_trial(const assignment& part, double now);
 
   std::vector<slot_set_load> loads_;
   std::vector<slot_set_queue> queues_;
@@ -124,9 +144,14 @@ class planner : immovable {
   std::uint64_t backlog_ = 0;  // the items in `shared_`
   double backlog_units_ = 0;
   std::uint64_t done_ = 0;
+  std::uint64_t jobs_in_one_call_ = 0;  // each of which pays a latency
+  double on_cores_ = 0;
   double worst_miss_ = 1;
-  busy_clock clock_;    // each queued piece and each running part is one activity
-  busy_clock waiting_;  // each queued piece is one
+  std::optional<std::size_t> cores_;  // their first slot set
+  double work_a_unit_ = 0;            // fixed once, so that a trial can add up several planners' work
+  double last_end_ = 0;               // on `clock_`
+  busy_clock clock_;                  // each queued piece and each running part is one activity
+  busy_clock waiting_;                // each queued piece is one
 };
 
 }  // namespace yoke::detail

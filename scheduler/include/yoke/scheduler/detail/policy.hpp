@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <span>
 
-#include <yoke/core/detail/function_ref.hpp>
 #include <yoke/profiler/detail/cost_model.hpp>
+#include <yoke/scheduler/detail/job_size.hpp>
 
 namespace yoke::detail {
 
@@ -40,6 +40,7 @@ struct slot_set_load {
   double units_done = 0;
   double seconds_done = 0;
 
+  [[nodiscard]] bool is_host() const noexcept { return !resource->is_gpu; }
   [[nodiscard]] bool is_confirmed() const noexcept { return calls_done > 0; }
 };
 
@@ -51,7 +52,8 @@ struct situation {
   bool has_calls = false;  ///< As `job_size` says, like the next two.
   bool is_weighed = false;
   double shortest_part = 0;
-  double worst_miss = 1;  ///< Of late, the most that a part has taken against its prediction.
+  bool cores_rest = false;  ///< They get only the odd item that keeps their model fresh.
+  double worst_miss = 1;    ///< Of late, the most that a part has taken against its prediction.
   double now = 0;
   double spent = 0;  ///< On a clock that stands still while the job has no work.
 };
@@ -72,31 +74,14 @@ struct allowance {
 [[nodiscard]] double advantage_of(std::span<const slot_set_load> slot_sets, std::size_t self,
                                   const situation& at);
 
+/// The cores' rate over the GPUs' in such a job, by their models. Infinite until both are known.
+[[nodiscard]] double cores_over_gpus(std::span<const slot_set_load> slot_sets, const job_size& job);
+
+/// Whether a GPU gains more by spinning in its short waits than the core that this takes could do.
+[[nodiscard]] bool is_worth_spinning_for(std::span<const slot_set_load> slot_sets, std::size_t self);
+
 /// The slots of a slot set's resource that may be busy at once. Cores that feed a GPU are left to it.
 [[nodiscard]] std::size_t usable_slots(std::span<const slot_set_load> slot_sets, std::size_t self,
                                        const situation& at);
-
-/// How far the cores have got without a GPU.
-struct cpu_progress {
-  double earlier_seconds = 0;  ///< Spent on jobs that are finished, in this run and in earlier ones.
-  double seconds = 0;          ///< Spent in this run.
-  std::uint64_t done = 0;
-  std::uint64_t backlog = 0;
-};
-
-/// Whether the work is likely to outlast a GPU's start-up.
-[[nodiscard]] bool gpu_is_worth_starting(const cpu_progress& progress, double startup_seconds);
-
-/// The arguments that `divide` needs.
-struct cut_rule {
-  std::uint64_t chunk = 1;
-  double ratio = 1;
-};
-
-/// Finds the smallest chunk, up to `largest`, that keeps the GPU nearly as busy as any, and the ratio there.
-/// Each timer does that many items on one worker and returns the seconds.
-[[nodiscard]] cut_rule measure_cut_rule(std::uint64_t largest,
-                                        function_ref<double(std::uint64_t)> time_on_core,
-                                        function_ref<double(std::uint64_t)> time_on_gpu);
 
 }  // namespace yoke::detail

@@ -16,12 +16,13 @@
 #include <yoke/core/detail/payload.hpp>
 #include <yoke/core/index_range.hpp>
 #include <yoke/core/kernel.hpp>
-#include <yoke/profiler/detail/job_costs.hpp>
 #include <yoke/profiler/profile.hpp>
+#include <yoke/scheduler/detail/cut_rule.hpp>
 #include <yoke/scheduler/detail/job_size.hpp>
-#include <yoke/scheduler/detail/policy.hpp>
 
 namespace yoke::detail {
+
+struct job_costs;
 
 /// What a skeleton's user has said about sharing its work.
 struct sharing {
@@ -51,6 +52,7 @@ struct sharing {
   std::vector<kernel> kernels{};  ///< Compiled before a GPU joins.
   profile* record = nullptr;
   bool is_retryable = false;           ///< Under `auto`, the cores may do again what a GPU failed at.
+  bool explains_itself = true;         ///< To a recording.
   std::shared_ptr<job_costs> costs{};  ///< Needed except inside a hybrid worker. Its name is the job's.
 };
 

@@ -30,12 +30,10 @@ class launch_prospects : immovable {
   /// One work-item is far slower than a core, so a launch for a single item never pays.
   [[nodiscard]] bool leaves_single_items_to_the_cores() const noexcept { return has_cores_; }
 
-  [[nodiscard]] bool leaves_batches_to_the_cores() const noexcept {
-    return has_no_gpu_ || seconds_ < head_start_;
-  }
+  [[nodiscard]] bool leaves_batches_to_the_cores() const noexcept { return is_without_gpu_; }
 
-  /// Counts the time of a batch that a core did by itself.
-  void count(double seconds) noexcept { seconds_ += seconds; }
+  /// Counts the time of a batch that a core did by itself. Under `auto` that may start a GPU.
+  void count(double seconds);
 
   /// Looks whether the search for a GPU has ended with none.
   void look_again();
@@ -43,9 +41,10 @@ class launch_prospects : immovable {
  private:
   bool has_cores_;
   bool is_automatic_;
-  double head_start_ = 0;
-  std::atomic<bool> has_no_gpu_ = false;
-  std::atomic<double> seconds_ = 0;
+  double threads_;
+  std::shared_ptr<job_costs> costs_;
+  std::atomic<bool> is_without_gpu_ = false;
+  std::atomic<double> uncounted_seconds_ = 0;
 };
 
 /// The time by which the stream is to size its batches, for one whose parts took that long. A GPU shows what

@@ -1,0 +1,16 @@
+// Getting a pass's kernel onto the GPUs under `auto`, in time and with nobody waiting.
+#pragma once
+
+#include <yoke/core/engine/pass.hpp>
+#include <yoke/scheduler/detail/pass_advisor.hpp>
+
+namespace yoke::detail {
+
+/// Where GPUs run or are starting, a pass that matters gets its kernel there: at once if that takes no
+/// compiler, and otherwise in the background. Any other pass gets it if `auto` ever starts them.
+void prepare_gpus_for(const pass& work, pass_advisor& advisor);
+
+/// 0 once it is compiled there.
+[[nodiscard]] double seconds_to_compile(const pass& work, device gpu);
+
+}  // namespace yoke::detail

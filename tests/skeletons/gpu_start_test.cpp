@@ -1,0 +1,62 @@
+// Starting a GPU under `auto` for the program as a whole.
+#include <yoke/profiler/detail/program_history.hpp>
+
+#include "support/auto_gpu.hpp"
+#include "support/process.hpp"
+
+namespace yoke {
+namespace {
+
+class program_runs : public ::testing::Test {
+ protected:
+  [[nodiscard]] static std::string log_of(const std::string& runs, const std::string& startup) {
+    return support::process({"yoke", "football", "season", "--demo", "--runs", runs},
+                            {"YOKE_PRETEND_GPU=" + startup, "YOKE_LOG=debug"})
+        .wait()
+        .err;
+  }
+
+  [[nodiscard]] std::vector<std::string> histories() const {
+    std::vector<std::string> keys;
+    std::error_code none;
+    for (const auto& entry : std::filesystem::directory_iterator(cache.path() / "programs-v1", none))
+      keys.push_back(entry.path().stem());
+    return keys;
+  }
+
+  support::own_cache cache;
+};
+
+// No job of this size could be seen to need a minute, so only the history can start the GPU.
+TEST_F(program_runs, start_the_gpu_at_once_if_the_last_with_that_command_line_was_long) {
+  std::uint64_t runs = 100'000;
+  for (; histories().empty(); runs *= 2)
+    EXPECT_THAT(log_of(std::to_string(runs), "600000"), Not(::testing::HasSubstr("looking")));
+  const std::string key = histories().front();
+  EXPECT_GT(detail::read_program_history(key).value().last_work, 0);
+
+  detail::write_program_history(key, {1e4, 1e4, 20});
+  EXPECT_THAT(log_of("10", "600000"), Not(::testing::HasSubstr("looking")));
+  EXPECT_THAT(log_of(std::to_string(runs / 2), "600000"), ::testing::HasSubstr("looking for GPUs"));
+  EXPECT_LT(detail::read_program_history(key).value().last_work, 1e4);
+  clear_models();
+  EXPECT_TRUE(histories().empty());
+}
+
+class kernels_under_auto : public support::auto_gpu_test {};
+
+TEST_F(kernels_under_auto, let_a_grouping_follow_data_that_it_has_lost_enough_time_by) {
+  vector<int> keys = map(YOKE_FN((uint64_t i) { return (int)(i % 4); }), indices(1 << 18));
+  const detail::operand input{detail::operand_access::by_element, &keys.as_view()};
+  const detail::plan steps("test", {});
+  static_cast<void>(keys.write());
+  EXPECT_FALSE(steps.belongs_on_devices({&input, 1}));
+  for (int call = 0; call < 1000 && !steps.belongs_on_devices({&input, 1}); ++call) {
+    const auto [groups, sums] = group_by(keys, keys, plus);
+    EXPECT_EQ(sums.get(3), 3 << 16);
+  }
+  EXPECT_TRUE(steps.belongs_on_devices({&input, 1}));
+}
+
+}  // namespace
+}  // namespace yoke
