@@ -38,7 +38,8 @@ add_executable(yoke_bench
   small_items.cpp
   stream_rate.cpp
   stream_upkeep.cpp
-  targets.cpp)
+  targets.cpp
+  whole_programs.cpp)
 target_include_directories(yoke_bench PRIVATE .)
 target_link_libraries(yoke_bench PRIVATE yoke_apps yoke_support yoke_core_peers
   benchmark::benchmark nlohmann_json::nlohmann_json TBB::tbb)
@@ -68,6 +69,13 @@ if(YOKE_WITH_NVCC AND YOKE_WITH_OPENCL AND OpenCL_FOUND)
 else()
   target_sources(yoke_bench PRIVATE flow_swap_absent.cpp)
 endif()
+
+add_executable(yoke_bench_program programs/main.cpp programs/nas.cpp programs/simulations.cpp programs/streams.cpp)
+target_include_directories(yoke_bench_program PRIVATE ${PROJECT_SOURCE_DIR}/apps)
+target_link_libraries(yoke_bench_program PRIVATE yoke::yoke fmt::fmt)
+yoke_strict(yoke_bench_program)
+set_target_properties(yoke_bench_program PROPERTIES UNITY_BUILD OFF) # its examples have names in common
+add_dependencies(yoke_bench yoke_bench_program)
 
 add_executable(yoke_soak soak.cpp)
 target_link_libraries(yoke_soak PRIVATE yoke::yoke fmt::fmt)

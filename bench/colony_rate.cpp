@@ -83,6 +83,7 @@ std::vector<target> add_colony_rates() {
        at_least,
        0.9,
        true},
+      no_loss_from_sharing("ants: 16 cores and a GPU", "ants/both/16", {"ants/cpu/16", "ants/cuda"}),
       {"ants: a GPU alone, against seq", "ants/cuda", {"ants/seq"}}};
   for (const std::size_t threads : {1U, 2U, 4U, 8U, 16U}) {
     add_rate(fmt::format("cpu/{}", threads), "cpu", threads, ants_a_core * threads);

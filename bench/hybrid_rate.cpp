@@ -1,8 +1,11 @@
 // Cores and a GPU together, against each alone.
 #include <algorithm>
+#include <chrono>
 #include <memory>
+#include <mutex>
 #include <numeric>
 #include <ranges>
+#include <thread>
 
 #include "busy_work.hpp"
 #include "contest.hpp"
@@ -88,6 +91,21 @@ trial as_farm() {
   });
 }
 
+// Sides that only wait, each as long as the other, show what the scheduler itself keeps idle.
+double share_of_three_workers() {
+  constexpr std::chrono::milliseconds an_item(2);
+  constexpr std::uint64_t items = 1500;
+  std::mutex gpu;
+  const auto on_core = [&](std::uint64_t item) { return std::this_thread::sleep_for(an_item), item; };
+  const auto on_gpu = [&](std::uint64_t item) {
+    const std::scoped_lock one_at_a_time(gpu);
+    return on_core(item);
+  };
+  const double alone = seconds_of([&] { std::ranges::for_each(index_range{0, items / 10}, on_core); }) * 10;
+  const on scope("cpu," + devices().back().name());
+  return alone / 3 / seconds_of([&] { run(hyb_farm(on_core, on_gpu).workers(2, 1), index_range{0, items}); });
+}
+
 }  // namespace
 
 std::vector<target> add_hybrid_rates() {
@@ -106,8 +124,13 @@ std::vector<target> add_hybrid_rates() {
                                {"light map/cpu", "light map/cuda"},
                                at_least,
                                1.4}};
+  if (devices().size() > 1 && detail::core_count() > 1)
+    add_measurement("waiting sides", share_of_three_workers);
+  targets.push_back(
+      {"two cores and a GPU as fast as one, against the ideal", "waiting sides", {}, at_least, 0.95});
   for (const std::string task : {"hyb_cluster", "hyb_farm"}) {
     targets.push_back({task + ": the GPU's rate against the cores'", task + "/cuda", {task + "/cpu"}});
+    targets.push_back(no_loss_from_sharing(task, task + "/auto", {task + "/cpu", task + "/cuda"}));
     targets.push_back({task + ", against the sum of their rates",
                        task + "/auto",
                        {task + "/cpu", task + "/cuda"},

@@ -48,7 +48,8 @@ std::vector<target> add_all(bool is_quick) {
         add_image_folders(),   add_image_frames(),
         add_flow_swaps(),      add_remote_rates(),
         add_portable_cpp(),    add_small_items(),
-        add_event_streams(),   add_video()})
+        add_event_streams(),   add_video(),
+        add_whole_programs()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
 }

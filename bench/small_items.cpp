@@ -77,6 +77,9 @@ void add_items(const std::string& name, F f, std::size_t count, std::vector<targ
         {label + " with no GPU, against farm(f)", task + "/cpu", {task + "/farm"}, at_least, 0.97});
     if (size == count) {
       all.push_back({"both", with_gpu, over_words(size, hybrid)});
+      all.push_back({"cuda", cuda, over_words(size, hybrid)});
+      targets.push_back(
+          no_loss_from_sharing(label + " under auto", task + "/auto", {task + "/cpu", task + "/cuda"}));
       targets.push_back(
           {label + ", against a kernel and batches by hand", task + "/both", {}, at_least, 0.9});
       for (const std::size_t batch_size : {16384U, 131072U, 1048576U}) {

@@ -42,6 +42,11 @@ double peak_mebibytes_of(support::process running) {
   return peak;
 }
 
+target no_loss_from_sharing(const std::string& label, const std::string& together,
+                            std::vector<std::string> sides) {
+  return {label + ", against the faster side", together, std::move(sides), target::sense::at_least, 0.97};
+}
+
 double seconds_of(const std::function<void()>& work) {
   const auto began = std::chrono::steady_clock::now();
   work();

@@ -27,6 +27,10 @@ struct target {
   bool is_against_the_sum = false;  ///< Not the largest.
 };
 
+/// That the cores and a GPU together are no slower than the faster of `sides`.
+[[nodiscard]] target no_loss_from_sharing(const std::string& label, const std::string& together,
+                                          std::vector<std::string> sides);
+
 /// The wall-clock time of one call.
 [[nodiscard]] double seconds_of(const std::function<void()>& work);
 
@@ -62,6 +66,7 @@ std::vector<target> add_small_items();
 std::vector<target> add_stream_rates();
 std::vector<target> add_stream_upkeep();
 std::vector<target> add_video();
+std::vector<target> add_whole_programs();
 
 /// What this program does as a child whose memory is measured.
 void stream_into_slow_sink(const std::string& kind, std::uint64_t inputs);

@@ -61,7 +61,8 @@ std::vector<target> add_video() {
                {"auto", cuda.empty() ? "" : "auto", showing(outlines_with_yoke)},
                {"by hand", cuda, showing(peers::outlines_in_cuda)}},
               1e-12);
-  std::vector<target> targets;
+  std::vector<target> targets{
+      no_loss_from_sharing("frames through two hybrid stages under auto", "video/auto", {"video/cuda"})};
   for (const std::string placement : {"cuda", "auto"}) {
     targets.push_back({"frames through two hybrid stages, against CUDA by hand: " + placement,
                        "video/" + placement,
