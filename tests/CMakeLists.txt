@@ -208,18 +208,24 @@ list(JOIN beyond_rusticl : beyond_rusticl)
 test_again(rusticl "*/opencl0-${beyond_rusticl}" "OCL_ICD_VENDORS=rusticl.icd;RUSTICL_ENABLE=llvmpipe")
 set_tests_properties(rusticl PROPERTIES LABELS unsanitized) # it leaks, from libraries that it has unloaded
 
+# under_oclgrind(NAME FILTER...): tests with small shapes, on a device that finds races and stray accesses.
 find_program(YOKE_OCLGRIND oclgrind)
-set(small_shapes *other_tuning *from_no_array *many_tiles_and_pieces *name_an_offset_that_one_element_gives *gather_by_row_and_column on/group_primitives.*
-  on/fields.check_offsets* on/fields.are_views* on/fields.*along_a_vector* on/arrays.*transposed* on/arrays.*interleave* on/arrays.*product*
-  on/sorts.*equal_keys_values on/sorts.*by_a_comparison on/sorts.*permutation* on/sorted_inputs.* on/selections.* on/positions.*in_bins
-  on/positions.gather_and_scatter on/segments.*in_order on/keys.*number_their_elements)
-list(TRANSFORM small_shapes APPEND /opencl0)
-list(JOIN small_shapes : small_shapes)
-if(YOKE_OCLGRIND)
-  test_again(oclgrind "on/data_properties.*/opencl0:${small_shapes}" RC_PARAMS=max_size=12 ${YOKE_OCLGRIND} --data-races --uniform-writes)
-  set_tests_properties(oclgrind PROPERTIES LABELS unsanitized
+function(under_oclgrind name)
+  if(NOT YOKE_OCLGRIND)
+    return()
+  endif()
+  list(TRANSFORM ARGN APPEND /opencl0 OUTPUT_VARIABLE filter)
+  list(JOIN filter : filter)
+  test_again(oclgrind.${name} "${filter}" RC_PARAMS=max_size=12 ${YOKE_OCLGRIND} --data-races --uniform-writes)
+  set_tests_properties(oclgrind.${name} PROPERTIES LABELS unsanitized
     FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence|OCLGRIND FATAL")
-endif()
+endfunction()
+under_oclgrind(passes on/data_properties.* *other_tuning *from_no_array *many_tiles_and_pieces
+  *name_an_offset_that_one_element_gives *gather_by_row_and_column on/group_primitives.*)
+under_oclgrind(arrays on/fields.check_offsets* on/fields.are_views* on/fields.*along_a_vector* on/arrays.*transposed*
+  on/arrays.*interleave* on/arrays.*product*)
+under_oclgrind(algorithms on/sorts.*equal_keys_values on/sorts.*by_a_comparison on/sorts.*permutation* on/sorted_inputs.*
+  on/selections.* on/positions.*in_bins on/positions.gather_and_scatter on/segments.*in_order on/keys.*number_their_elements)
 
 # g++ must vectorise a skeleton's loop with none but a user's flags, though it has a condition and calls.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

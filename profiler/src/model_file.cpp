@@ -62,7 +62,8 @@ std::string model_text(const job_costs& costs) {
   json stored{{"job", costs.name},
               {"program", costs.program},
               {"devices", json::array()},
-              {"habits", numbers_of(costs.habits)}};
+              {"habits", numbers_of(costs.habits)},
+              {"probe", costs.probe}};
   for (const device_costs& each : costs.devices) stored["devices"].push_back(json_of(each));
   return stored.dump(-1, ' ', false, json::error_handler_t::replace);
 }
@@ -73,6 +74,7 @@ void read_model_text(const std::string& text, job_costs& costs) {
     std::list<device_costs> devices;
     for (const json& each : stored.at("devices")) devices.push_back(device_costs_from(each));
     if (stored.contains("habits")) read_numbers(stored.at("habits"), numbers_of(costs.habits));
+    costs.probe = stored.value("probe", 0.0);
     costs.name = stored.at("job");
     costs.program = stored.at("program");
     costs.devices = std::move(devices);

@@ -38,13 +38,14 @@ std::optional<program_history> read_program_history(const std::string& key) {
   std::istringstream text(history_cache().read(key).value_or(""));
   text.imbue(std::locale::classic());
   program_history history;
-  if (text >> history.last_work >> history.work_before >> history.speed_up) return history;
+  if (text >> history.last_work >> history.work_before >> history.speed_up >> history.runs_since)
+    return history;
   return std::nullopt;
 }
 
 void write_program_history(const std::string& key, const program_history& history) {
-  history_cache().write(key,
-                        fmt::format("{} {} {}", history.last_work, history.work_before, history.speed_up));
+  history_cache().write(key, fmt::format("{} {} {} {}", history.last_work, history.work_before,
+                                         history.speed_up, history.runs_since));
 }
 
 void clear_program_histories() { history_cache().clear(); }

@@ -2,7 +2,6 @@
 #include "choices.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -22,7 +21,7 @@ void append_word(std::string& words, device where) { words += (words.empty() ? "
 const char* why_no_gpu() {
   if (!ready_gpus({}).ready.empty()) return "no GPU had its kernel ready";
   if (!ready_gpus({}).may_be_more) return "there is no GPU";
-  return are_gpus_starting() ? "the GPU was still starting" : "too little work had come to start a GPU";
+  return are_gpus_starting() ? "the GPU was still starting" : "starting a GPU was not expected to pay";
 }
 
 std::string words_of(const pass_facts& facts, std::size_t way) {
@@ -33,8 +32,7 @@ std::string words_of(const pass_facts& facts, std::size_t way) {
 }
 
 const char* why_of(const pass_facts& facts, const pass_advice& taken) {
-  if (facts.sides.size() == 1)
-    return taken.is_shared ? "it is long, so a GPU may join once it is ready" : why_no_gpu();
+  if (facts.sides.size() == 1) return why_no_gpu();
   if (taken.side == 0 && facts.sides[1].compile > 0) return "the GPU's kernel was still compiling";
   if (taken.predicted == 0) return "that way had yet to be measured";
   return taken.payment > 0 ? "moving its data would not have paid yet" : "it was predicted to be quickest";
@@ -70,13 +68,13 @@ void note_choice(std::string_view job, std::span<const worker_share> shares, dou
 void note_choice(std::string_view job, const pass_facts& facts, const pass_advice& taken, double seconds) {
   choice_report made{words_of(facts, taken.is_shared ? facts.sides.size() : taken.side), why_of(facts, taken),
                      1, seconds};
-  if (facts.sides.size() > 1 && std::isfinite(taken.other_seconds))
+  if (taken.other_seconds > 0)
     std::tie(made.other, made.other_seconds) = std::pair(words_of(facts, taken.other), taken.other_seconds);
   note(choice_note{job, std::move(made)});
 }
 
-void note_trivial_pass(std::string_view job, double seconds) {
-  note(choice_note{job, {host_device().name(), "it takes less time than any launch", 1, seconds}});
+void note_choice(std::string_view job, device where, std::string_view reason, double seconds) {
+  note(choice_note{job, {where.name(), std::string(reason), 1, seconds}});
 }
 
 }  // namespace yoke::detail

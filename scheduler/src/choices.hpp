@@ -20,6 +20,8 @@ void note_choice(std::string_view job, std::span<const worker_share> shares, dou
 
 /// For one pass.
 void note_choice(std::string_view job, const pass_facts& facts, const pass_advice& taken, double seconds);
-void note_trivial_pass(std::string_view job, double seconds);
+
+/// For a pass that was placed with no prediction.
+void note_choice(std::string_view job, device where, std::string_view reason, double seconds);
 
 }  // namespace yoke::detail

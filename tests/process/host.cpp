@@ -144,6 +144,17 @@ void forks(const char* device) {
   use(device);
 }
 
+// Both do enough under `auto` to be remembered, but only after the fork.
+void works_after_a_fork(const char* /*device*/) {
+  static_cast<void>(sum_of_ones());
+  const bool is_child = fork() == 0;
+  const auto slowly = [](yoke::index_range part) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20) * part.size());
+  };
+  yoke::run(yoke::hyb_cluster(slowly), std::array{yoke::index_range{0, 5}}, {.threads = 1});
+  if (!is_child) std::cout << (wait(nullptr) > 0 ? "done" : "no child");
+}
+
 // NOLINTBEGIN(concurrency-mt-unsafe): that is the test
 struct farewell {
   // NOLINTNEXTLINE(bugprone-exception-escape)
@@ -218,6 +229,7 @@ int main(int /*count*/, char** words) try {
                                                             {"signals", handles_signals},
                                                             {"traps", traps_floating_point_errors},
                                                             {"fork", forks},
+                                                            {"work after a fork", works_after_a_fork},
                                                             {"divides", divides_by_zero},
                                                             {"exit in a stage", exits_in_a_stage},
                                                             {"exit in a pass", exits_in_a_pass},

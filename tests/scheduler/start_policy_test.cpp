@@ -71,6 +71,7 @@ TEST(start_policy, tries_a_gpu_that_seemed_useless_again_after_some_runs) {
   }
   EXPECT_GT(runs, 5);
   EXPECT_LT(runs, 20);
+  EXPECT_EQ(run.speed_up(), 1) << "that hope is no measurement";
 }
 
 TEST(start_policy, remembers_nothing_of_a_program_that_is_over_at_once) {

@@ -65,6 +65,20 @@ TEST_F(advice, trusts_a_gpu_for_which_the_other_passes_vouch) {
   EXPECT_EQ(settle({5, 0.1, 4.6}, bytes, false, 1), 1);
 }
 
+TEST_F(advice, forgets_the_times_of_a_host_loop_that_has_become_much_quicker) {
+  EXPECT_EQ(settle({1e-2, 1e-3, 1}, 0, false), 1);
+  pass_advisor next_run(advisor_.costs(), detail::seconds_to_copy);
+  const pass_facts facts{.size = 1e6,
+                         .threads = 4,
+                         .seconds_on_one_core = 4e-4,
+                         .memory = "resident",
+                         .sides = {{this_device()}, {gpu()}}};
+  advisor_.costs()->on(this_device(), detail::form_on_the_cores, 4).wholes.at(1e6) = {1e6, 1e-2, 3, 1};
+  const detail::pass_advice given = next_run.advise(facts);
+  EXPECT_EQ(given.side, 0);
+  EXPECT_DOUBLE_EQ(given.on_cores, 1e-4);
+}
+
 TEST_F(advice, follows_a_gpu_that_slows_down_and_recovers) {
   EXPECT_EQ(settle({3e-4, 1e-4, 1}, 0, false), 1);
   EXPECT_EQ(settle({3e-4, 1e-3, 1}, 0, false, 400), 0);
@@ -166,8 +180,7 @@ TEST_F(automatic_passes, say_where_they_ran_and_why_and_what_else_was_predicted)
   EXPECT_EQ(made.reason, "moving its data would not have paid yet");
   EXPECT_EQ(made.count, 1);
   EXPECT_EQ(made.other, gpu().name());
-  EXPECT_NEAR(made.other_seconds, 5e-5 + 1.25 * 218e-6, 1e-6)
-      << "with the upload, and a chance of a download";
+  EXPECT_NEAR(made.other_seconds, 5e-5 + 218e-6, 1e-6) << "with the upload";
 }
 
 TEST_F(automatic_passes, leave_data_that_the_host_keeps_writing) {

@@ -43,9 +43,19 @@ TEST_F(program_runs, start_the_gpu_at_once_if_the_last_with_that_command_line_wa
   EXPECT_TRUE(histories().empty());
 }
 
-class kernels_under_auto : public support::auto_gpu_test {};
+TEST_F(program_runs, start_no_gpu_early_for_work_that_came_after_a_fork) {
+  EXPECT_EQ(support::process({"yoke_test_host", "work after a fork", "auto"},
+                             {"YOKE_DEVICES=auto", "YOKE_PRETEND_GPU=600000"})
+                .wait()
+                .out,
+            "done");
+  for (const std::string& key : histories())
+    EXPECT_LT(detail::read_program_history(key).value().last_work, 0.1);
+}
 
-TEST_F(kernels_under_auto, let_a_grouping_follow_data_that_it_has_lost_enough_time_by) {
+class groupings_under_auto : public support::auto_gpu_test {};
+
+TEST_F(groupings_under_auto, let_a_grouping_follow_data_that_it_has_lost_enough_time_by) {
   vector<int> keys = map(YOKE_FN((uint64_t i) { return (int)(i % 4); }), indices(1 << 18));
   const detail::operand input{detail::operand_access::by_element, &keys.as_view()};
   const detail::plan steps("test", {});

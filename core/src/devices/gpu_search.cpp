@@ -62,17 +62,6 @@ std::optional<seconds> begin_pretended_startup() {
   return *ready_at - steady_clock::now();
 }
 
-bool make_ready(device gpu, std::span<const kernel> kernels) {
-  try {
-    for (const kernel& needed : kernels) needed.compile(gpu);  // first, as another thread may be starting it
-    gpu.processor().start();
-    return true;
-  } catch (const error&) {
-    report_gpu_failure(gpu, std::current_exception());
-    return false;
-  }
-}
-
 // A card that both back ends see goes by its place among CUDA's.
 bool is_own(device gpu) {
   const std::string& uuid = gpu.processor().uuid();
@@ -126,6 +115,17 @@ std::optional<double> expected_gpu_startup(function_ref<double()> usual) {
 
 bool has_loaded_a_driver() {
   return known_listing_of(backend::cuda) != nullptr || known_listing_of(backend::opencl) != nullptr;
+}
+
+bool make_ready(device gpu, std::span<const kernel> kernels) {
+  try {
+    for (const kernel& needed : kernels) needed.compile(gpu);  // first, as another thread may be starting it
+    gpu.processor().start();
+    return true;
+  } catch (const error&) {
+    report_gpu_failure(gpu, std::current_exception());
+    return false;
+  }
 }
 
 void find_gpus(std::span<const kernel> kernels, const std::stop_token& stop,

@@ -23,18 +23,17 @@ struct sleepers {
 }  // namespace
 
 core_reservation::core_reservation() {
-  if (2 * ++reserved_cores >= core_count() || !has_shared_threads()) {
+  std::size_t before = reserved_cores;
+  do {
+    if (2 * (before + 1) >= core_count() || !has_shared_threads()) return;
+  } while (!reserved_cores.compare_exchange_weak(before, before + 1));
+  immortal<sleepers>().tasks.enqueue([ended = ended_.get_token()] {
+    sleep_unless_stopped(longest_reservation, ended);
     --reserved_cores;
-    return;
-  }
-  ended_ = {};
-  immortal<sleepers>().tasks.enqueue(
-      [ended = ended_.get_token()] { sleep_unless_stopped(longest_reservation, ended); });
+  });
 }
 
-core_reservation::~core_reservation() {
-  if (ended_.request_stop()) --reserved_cores;
-}
+core_reservation::~core_reservation() { ended_.request_stop(); }
 
 std::size_t core_reservation::count() noexcept { return reserved_cores.load(std::memory_order_relaxed); }
 

@@ -90,7 +90,7 @@ double executor::run_and_wait(job work) {
 void executor::enqueue(job work) {
   const double now = seconds_now();
   const piece whole{next_job_++, work.size, {0, work.size.items()}};
-  if (run_.automatic && whole.job == 0) {
+  if (chooses_gpus() && whole.job == 0) {
     const bool is_stream = work.size.has_calls() || work.size.shortest_part() > 0;
     announce_job(*rules_.costs, is_stream ? 0 : whole.units());
   }

@@ -83,6 +83,9 @@ class executor : public std::enable_shared_from_this<executor> {
   };
 
   [[nodiscard]] bool learns() const noexcept { return rules_.how == sharing::method::learnt; }
+  [[nodiscard]] bool chooses_gpus() const noexcept {
+    return run_.automatic && learns() && (!rules_.workers || rules_.workers->gpu != 0);
+  }
   [[nodiscard]] std::size_t core_slot_sets() const noexcept;
   std::size_t add_slot_set(device where, std::size_t slots);
   void count_progress(double now);

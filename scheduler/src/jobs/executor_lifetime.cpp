@@ -74,7 +74,7 @@ std::optional<job_progress> executor::await_work(const std::stop_token& stop) {
 }
 
 void executor::count_progress(double now) {
-  if (!run_.automatic) return;
+  if (!chooses_gpus()) return;
   // The skeletons of one run work at the same time.
   const job_progress progress = planner_.progress(now);
   const job_progress before = std::exchange(counted_, progress);
@@ -94,7 +94,7 @@ void executor::remember() {
 }
 
 void executor::explain() const {
-  if (!is_tracing() || !learns() || !rules_.explains_itself || (!run_.automatic && slot_sets_.size() == 1))
+  if (!is_tracing() || !learns() || !rules_.explains_itself || (!chooses_gpus() && slot_sets_.size() == 1))
     return;
   std::vector<worker_share> shares;
   for (std::size_t index = 0; index < slot_sets_.size(); ++index)

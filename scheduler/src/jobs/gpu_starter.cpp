@@ -30,7 +30,7 @@ void start_gpus_when_worthwhile(std::shared_ptr<executor> watched, std::vector<k
   in_background([watched = std::move(watched), kernels = std::move(kernels)](const std::stop_token& stop) {
     if (!await_long_work(*watched, stop)) return;
     const core_reservation own_core;
-    start_gpus(kernels, stop, [&](device gpu) { return watched->add_gpu(gpu); });
+    make_gpus_ready(kernels, stop, [&](device gpu) { return watched->add_gpu(gpu); });
   });
 }
 

@@ -29,6 +29,11 @@ constexpr double least_patience = 0.25;
 constexpr double patience_growth = 16;
 constexpr double most_patience = 256;
 
+// Cores that add less always rest, and cores that add more never do.
+bool is_open_to_trial(double added) {
+  return 1 + added >= gain_worth_the_cores && added < slowest_gpus_alone;
+}
+
 }  // namespace
 
 double job_progress::ahead() const noexcept {
@@ -129,8 +134,8 @@ std::uint64_t planner::drop(std::uint64_t job, std::uint64_t first, double now) 
 bool planner::rests_the_cores(const job_size& job) const {
   if (!cores_ || loads_.size() == 1) return false;
   const double added = cores_over_gpus(loads_, job);
-  return 1 + added < gain_worth_the_cores ||
-         (added < slowest_gpus_alone && queues_[*cores_].where->trial.rests_the_cores());
+  return is_open_to_trial(added) ? queues_[*cores_].where->trial.rests_the_cores()
+                                 : added < slowest_gpus_alone;
 }
 
 situation planner::situation_at(double now) const {
@@ -269,15 +274,13 @@ void planner::count_for_trial(const assignment& part, double now) {
   if (!cores_ || loads_.size() == 1 || !loads_[*cores_].costs.model.is_known()) return;
   const slot_set_load& cores = loads_[*cores_];
   if (work_a_unit_ == 0) work_a_unit_ = cores.costs.model.per_unit();
-  const double added = cores_over_gpus(loads_, part.whole);
-  queues_[*cores_].where->trial.count(
-      {.work = work_a_unit_ * part.units(),
-       .now = now,
-       .elapsed = elapsed,
-       .is_on_a_gpu = !loads_[part.taker.slot_set].is_host(),
-       .may_rest = 1 + added >= gain_worth_the_cores && added < slowest_gpus_alone,
-       .busy_cores = cores.busy,
-       .part_on_a_core = cores.costs.model.saved().typical.seconds});
+  queues_[*cores_].where->trial.count({.work = work_a_unit_ * part.units(),
+                                       .now = now,
+                                       .elapsed = elapsed,
+                                       .is_on_a_gpu = !loads_[part.taker.slot_set].is_host(),
+                                       .may_rest = is_open_to_trial(cores_over_gpus(loads_, part.whole)),
+                                       .busy_cores = cores.busy,
+                                       .part_on_a_core = cores.costs.model.saved().typical.seconds});
 }
 
 double planner::finish(const assignment& part, outcome how, double now) {

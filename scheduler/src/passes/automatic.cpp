@@ -6,9 +6,11 @@
 #include <utility>
 
 #include <yoke/core/detail/clock.hpp>
+#include <yoke/core/detail/core_reservation.hpp>
 #include <yoke/core/detail/failure.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
 #include <yoke/core/detail/immortal.hpp>
+#include <yoke/core/detail/thread_pool.hpp>
 #include <yoke/core/error.hpp>
 #include <yoke/core/pinned.hpp>
 #include <yoke/scheduler/detail/gpu_start.hpp>
@@ -120,9 +122,15 @@ void mark_results(const pass& work, double regret, pass_advisor* writer) {
   }
 }
 
+// Whether it is shared only so that a GPU can join. Its scheduler then knows best where it ran.
+bool awaits_a_gpu(const pass_facts& facts, const pass_advice& advice) {
+  return advice.is_shared && facts.sides.size() == 1;
+}
+
 // Returns the seconds, without those in which containers were moved.
-double run_as_advised(const context& run, const pass& work, index_range part, device where,
+double run_as_advised(const context& run, const pass& work, index_range part, const pass_facts& facts,
                       const pass_advice& advice) {
+  const device where = facts.sides[advice.side].where;
   if (where.is_host()) {
     fetch_to_host(run, work, part);
   } else if (advice.is_timed) {
@@ -134,9 +142,13 @@ double run_as_advised(const context& run, const pass& work, index_range part, de
   }
   const double began = seconds_now();
   if (advice.is_shared) {
-    run_shared(run, work, part);
+    run_shared(run, work, part, awaits_a_gpu(facts, advice));
   } else if (where.is_host()) {
+    // As if with all the cores, some of which may be compiling.
+    const double at_work =
+        1 - static_cast<double>(core_reservation::count()) / static_cast<double>(core_count());
     run_on_cores(run, work, part);
+    return (seconds_now() - began) * (run.threads > 1 ? at_work : 1);
   } else {
     run_part(run, work, where, part);
     if (!advice.is_timed) return advice.predicted;
@@ -240,10 +252,11 @@ void ask_and_run(const context& run, const pass& work, pass_advisor& advisor) {
   standing.advice = advice;
   standing.each_repeat = pass_advisor::work_of(facts, advice, advice.predicted);
   follow(run, work, part, chosen.where, advice.payment, chosen.missing > 0, [&] {
-    const double seconds = run_as_advised(run, work, part, chosen.where, advice);
+    const double seconds = run_as_advised(run, work, part, facts, advice);
     advisor.record(facts, advice, seconds);
     if (!advice.is_shared) count_work(pass_advisor::work_of(facts, advice, seconds));  // or its scheduler has
-    if (is_tracing()) note_choice(advisor.costs()->name, facts, advice, seconds);
+    if (is_tracing() && !awaits_a_gpu(facts, advice))
+      note_choice(advisor.costs()->name, facts, advice, seconds);
   });
 }
 
@@ -264,13 +277,21 @@ bool try_on_gpu(const pass& work, device gpu, function_ref<void()> attempt) {
 void run_automatically(const context& run, const pass& work) {
   const index_range all = work.all_blocks();
   if (const std::optional<device> gpu = holder_of_a_scalar(work)) {
-    if (try_on_gpu(work, *gpu, [&] { run_part(run, work, *gpu, all); })) return;
+    const double began = is_tracing() ? seconds_now() : 0;
+    if (try_on_gpu(work, *gpu, [&] { run_part(run, work, *gpu, all); })) {
+      if (is_tracing())
+        note_choice(advisor_of(*work.code).costs()->name, *gpu, "its scalar was there",
+                    seconds_now() - began);
+      return;
+    }
   }
   const double alone = seconds_on_one_core(work, all);
   if (alone > 0 && alone < run.tuned->trivial_pass && needs_no_move(host_device(), work)) {
     mark_results(work, 0, nullptr);
     run_on_cores(run, work, all);
-    if (is_tracing()) note_trivial_pass(advisor_of(*work.code).costs()->name, alone);
+    if (is_tracing())
+      note_choice(advisor_of(*work.code).costs()->name, host_device(), "it takes less time than any launch",
+                  alone);
     return;
   }
 
@@ -314,6 +335,8 @@ void run_in_place_of_a_gpu(const context& run, const pass& work) {
   run_on_cores(run, work, work.all_blocks());
   const double seconds = seconds_now() - began;
   count_work({seconds, seconds});
+  if (is_tracing())
+    note_choice(work.code->name(), host_device(), "its data was not due to move to a GPU", seconds);
   add_regret(work, regret_without_a_gpu(seconds, bytes_read_by(work.operands)), std::nullopt);
 }
 

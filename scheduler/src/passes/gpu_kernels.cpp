@@ -2,7 +2,6 @@
 #include "passes/gpu_kernels.hpp"
 
 #include <algorithm>
-#include <vector>
 
 #include <yoke/core/detail/gpu_search.hpp>
 #include <yoke/scheduler/detail/gpu_start.hpp>
@@ -33,11 +32,11 @@ void prepare_gpus_for(const pass& work, pass_advisor& advisor) {
   if (!is_new && !matters) return;
 
   if (is_worth_waiting(speed_up_by_gpus(), bytes_kept_by(work.operands))) await_gpus();
-  const std::vector<device> running = ready_gpus({}).ready;
-  if (!running.empty() &&
-      std::ranges::all_of(running, [&](device gpu) { return is_cached_for(code, gpu); })) {
-    start_gpus({&code, 1}, {}, [](device) { return true; });
-  } else if (matters) {
+  for (const device gpu : ready_gpus({}).ready) {
+    if (code.runs_on(gpu) && is_cached_for(code, gpu)) make_ready(gpu, {&code, 1});
+  }
+  if (!ready_gpus({&code, 1}).may_be_more) return;
+  if (matters) {
     compile_in_background(code);
   } else {
     compile_when_started(code);

@@ -137,8 +137,34 @@ way_cost pass_advisor::cost_together(const pass_facts& facts, std::span<const wa
   return {hoped, way.move, way.unpaid};
 }
 
+// The cores' figures are seldom measured again while a GPU does the work. So they go if the host's loop has
+// become much quicker, as when a build for debugging has made way for an optimised one.
+void pass_advisor::check_saved_figures(const pass_facts& facts) {
+  constexpr double much_quicker = 4;
+  if (facts.seconds_on_one_core == 0 || std::exchange(has_been_probed_, true)) return;
+  const double probe = facts.seconds_on_one_core / facts.size;
+  if (std::exchange(costs_->probe, probe) < much_quicker * probe) return;
+  for (device_costs& each : costs_->devices) {
+    if (each.device == facts.sides.front().where.name())
+      each = {each.device, each.hardware, each.form, each.threads};
+  }
+}
+
+// For the report, and so only from what has been measured.
+void pass_advisor::add_best_other_way(const pass_facts& facts, std::span<const way_cost> ways,
+                                      std::size_t chosen, pass_advice& advice) {
+  for (std::size_t way = 0; way < ways.size(); ++way) {
+    const cost_curve::timing& own = curve_of(facts, way).at(facts.size);
+    const double alone = way == 0 ? advice.on_cores : own.samples != 0 ? own.at_size(facts.size) : 0;
+    const double seconds = alone + ways[way].move;
+    if (way != chosen && alone > 0 && (advice.other_seconds == 0 || seconds < advice.other_seconds))
+      std::tie(advice.other, advice.other_seconds) = std::pair(way, seconds);
+  }
+}
+
 pass_advice pass_advisor::advise(const pass_facts& facts) {
   const std::scoped_lock lock(costs_->mutex);
+  check_saved_figures(facts);
   let_pass(facts.size, facts.seconds_unreported);
   // The flag tells of the pass before, and this process may have had none.
   if (spent_ > 0) costs_->habits.results_read.count(results_were_wanted.exchange(false));
@@ -156,13 +182,8 @@ pass_advice pass_advisor::advise(const pass_facts& facts) {
                      .is_shared = choice.chosen == facts.sides.size(),
                      .predicted = own.is_settled() ? own.at_size(facts.size) : 0,
                      .payment = std::isfinite(choice.payment) ? choice.payment : 0,
-                     .on_cores = time_on_cores(facts),
-                     .other_seconds = ruled_out};
-  for (std::size_t way = 0; way < ways.size(); ++way) {
-    const double seconds = ways[way].run + ways[way].move;
-    if (way != choice.chosen && seconds < advice.other_seconds)
-      std::tie(advice.other, advice.other_seconds) = std::pair(way, seconds);
-  }
+                     .on_cores = time_on_cores(facts)};
+  if (is_tracing() && facts.sides.size() > 1) add_best_other_way(facts, ways, choice.chosen, advice);
   if (facts.sides.size() == 1) advice.payment = regret_without_a_gpu(advice.on_cores, facts.read_bytes);
   advice.is_timed = advice.side == 0 || !own.is_settled() || own.idle > between_timings || is_tracing();
   const bool is_all_there = facts.sides[advice.side].missing == 0;
@@ -196,7 +217,8 @@ void pass_advisor::record(const pass_facts& facts, const pass_advice& taken, dou
 finished_work pass_advisor::work_of(const pass_facts& facts, const pass_advice& taken, double seconds) {
   const bool had_a_gpu = facts.sides.size() > 1;
   if (taken.side == 0 && !taken.is_shared) return {seconds, seconds, had_a_gpu};
-  return {seconds, taken.on_cores > 0 ? taken.on_cores : seconds * speed_up_to_hope_for(facts), had_a_gpu};
+  if (taken.on_cores > 0) return {seconds, taken.on_cores, had_a_gpu};
+  return {seconds, seconds * std::max(facts.speed_up, 1.0), false};  // which shows no speed-up
 }
 
 }  // namespace yoke::detail

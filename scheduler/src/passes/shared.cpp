@@ -13,7 +13,7 @@
 
 namespace yoke::detail {
 
-void run_shared(const context& run, const pass& work, index_range part) {
+void run_shared(const context& run, const pass& work, index_range part, bool explains_itself) {
   compile_for(work, run.devices);
   const auto do_part = [&](slot& own, index_range grains) {
     const device where = own.run->devices.front();
@@ -34,7 +34,7 @@ void run_shared(const context& run, const pass& work, index_range part) {
   sharing rules;
   rules.kernels = {*work.code->device_code()};
   rules.is_retryable = true;
-  rules.explains_itself = !run.automatic;
+  rules.explains_itself = explains_itself;
   rules.costs = advisor_of(*work.code).costs();
   const job_size grains(divide_up(part.size(), work.grain), elements_a_grain);
   scheduler(rules).run(grains.in_blocks_of(static_cast<std::uint64_t>(elements_a_grain),

@@ -8,6 +8,6 @@ namespace yoke::detail {
 
 /// `part` begins at a multiple of the grain. Under `auto` the data stays on the host, and streams through the
 /// GPUs.
-void run_shared(const context& run, const pass& work, index_range part);
+void run_shared(const context& run, const pass& work, index_range part, bool explains_itself = true);
 
 }  // namespace yoke::detail

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <exception>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <ranges>
 
@@ -38,7 +39,7 @@ void serve_as_compiler(const std::stop_token& stop) {
     const auto own = all.waiting.begin();
     all.running.splice(all.running.end(), all.waiting, own);
     lock.unlock();
-    start_gpus({&*own, 1}, stop, [](device) { return true; });
+    make_gpus_ready({&*own, 1}, stop, [](device) { return true; });
     lock.lock();
     all.running.erase(own);
   }
@@ -78,14 +79,16 @@ void compile_deferred_kernels() {
   for (; !all.deferred.empty(); all.deferred.pop_front()) add_waiting(all, all.deferred.front());
 }
 
+void forget_compilers() { std::construct_at(&immortal<kernel_backlog>()); }
+
 bool is_compiling() {
   auto& all = immortal<kernel_backlog>();
   const std::scoped_lock lock(all.mutex);
   return all.threads != 0;
 }
 
-void start_gpus(std::span<const kernel> kernels, const std::stop_token& stop,
-                function_ref<bool(device)> found) try {
+void make_gpus_ready(std::span<const kernel> kernels, const std::stop_token& stop,
+                     function_ref<bool(device)> found) try {
   for (const kernel& each : kernels | std::views::drop(1)) compile_in_background(each);
   find_gpus(kernels, stop, found);
 } catch (const std::exception& failure) {

@@ -19,8 +19,11 @@ void compile_deferred_kernels();
 
 [[nodiscard]] bool is_compiling();
 
+/// For a forked child, which has none of the threads.
+void forget_compilers();
+
 /// As `find_gpus`, with the kernels compiled side by side. A failure is a warning.
-void start_gpus(std::span<const kernel> kernels, const std::stop_token& stop,
-                function_ref<bool(device)> found);
+void make_gpus_ready(std::span<const kernel> kernels, const std::stop_token& stop,
+                     function_ref<bool(device)> found);
 
 }  // namespace yoke::detail

@@ -2,9 +2,13 @@
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
+#include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
+
+#include <pthread.h>
 
 #include <yoke/core/detail/background.hpp>
 #include <yoke/core/detail/clock.hpp>
@@ -20,6 +24,7 @@ namespace yoke::detail {
 namespace {
 
 constexpr double usual_start = 0.25;  // seconds, for CUDA
+constexpr double slowest_first_start = 1;
 constexpr double slower_start = 1.25;
 constexpr double between_vain_searches = 10;  // seconds
 
@@ -33,7 +38,8 @@ cost_curve& starts() { return machine_costs().on(host_device(), "starting a GPU"
 void record_start(double seconds) {
   const std::scoped_lock lock(machine_costs().mutex);
   cost_curve::timing& known = starts().at(1);
-  known = {1, known.samples != 0 ? std::min(seconds, slower_start * known.seconds) : seconds, 1, seconds};
+  known = {1, std::min(seconds, known.samples != 0 ? slower_start * known.seconds : slowest_first_start), 1,
+           seconds};
   machine_costs().unsaved_seconds += seconds;
 }
 
@@ -48,18 +54,36 @@ struct process_account {
   std::string key;  // empty before the first job
   std::uint32_t times_cleared = 0;
   program_work work;
+  std::optional<program_work> until_a_fork;
+  bool is_child = false;
+  bool has_no_gpu = false;
   bool is_starting = false;
   double overdue_at = 0;
   std::condition_variable has_started;
   double next_search = 0;
 };
 
-struct history_saver : immovable {
-  ~history_saver() {  // NOLINT(bugprone-exception-escape): the cache throws nothing
+// A child cannot use a GPU that its parent has started. So only the work before a fork may start one early in
+// the next run, and a child keeps no history.
+struct history_keeper : immovable {
+  history_keeper() {
+    const auto before = [] { immortal<process_account>().mutex.lock(); };
+    const auto in_parent = [] {
+      auto& own = immortal<process_account>();
+      if (!own.until_a_fork) own.until_a_fork = own.work;
+      own.mutex.unlock();
+    };
+    pthread_atfork(before, in_parent, [] {
+      std::construct_at(&immortal<process_account>())->is_child = true;
+      forget_compilers();
+    });
+  }
+
+  ~history_keeper() {  // NOLINT(bugprone-exception-escape): the cache throws nothing
     auto& own = immortal<process_account>();
     const std::scoped_lock lock(own.mutex);
-    if (const auto history = own.work.history();
-        history && own.times_cleared == machine_costs().times_cleared)
+    const auto history = own.until_a_fork.value_or(own.work).history();
+    if (history && !own.is_child && !own.has_no_gpu && own.times_cleared == machine_costs().times_cleared)
       write_program_history(own.key, *history);
   }
 };
@@ -69,7 +93,7 @@ void start_all(const std::stop_token& stop) {
   const double began = seconds_now();
   const bool is_from_cold = !has_loaded_a_driver();
   bool has_found = false;
-  start_gpus({}, stop, [&](device gpu) {
+  make_gpus_ready({}, stop, [&](device gpu) {
     if (!std::exchange(has_found, true) && is_from_cold && gpu.info().is_gpu)
       record_start(seconds_now() - began);
     return true;
@@ -87,10 +111,10 @@ job_costs& machine_costs() { return *immortal<machine_model>().costs; }
 
 void announce_job(const job_costs& job, double size) {
   const std::uint32_t times_cleared = machine_costs().times_cleared;
-  static const history_saver saver;
+  static const history_keeper keeper;
   auto& own = immortal<process_account>();
   const std::scoped_lock lock(own.mutex);
-  if (!own.key.empty() && own.times_cleared == times_cleared) return;
+  if (own.is_child || (!own.key.empty() && own.times_cleared == times_cleared)) return;
   own.key = key_of_this_run(job, size);
   own.times_cleared = times_cleared;
   own.work = program_work(read_program_history(own.key));
@@ -111,9 +135,10 @@ double speed_up_by_gpus() {
 
 gpu_prospect consider_gpus(double ahead) {
   const std::optional<double> startup = expected_gpu_startup([] { return remembered_startup(); });
-  if (!startup) return gpu_prospect::none_here;
   auto& own = immortal<process_account>();
   const std::scoped_lock lock(own.mutex);
+  own.has_no_gpu = !startup;
+  if (!startup) return gpu_prospect::none_here;
   if (*startup == 0 || own.is_starting) return gpu_prospect::wanted;
   if (seconds_now() < own.next_search) return gpu_prospect::none_here;
   if (!own.work.wants_a_gpu(ahead, *startup)) return gpu_prospect::not_worth_starting;

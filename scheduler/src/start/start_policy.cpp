@@ -11,7 +11,7 @@ constexpr double longer_than_usual = 1.5;          // beyond which a run is not 
 constexpr double work_to_remember = 0.05;          // seconds
 constexpr double work_for_a_speed_up = 0.05;       // seconds
 constexpr double work_for_a_first_speed_up = 0.3;  // since a first run begins with trials of each pass
-constexpr double hope_a_run = 1.02;                // so that a GPU which seemed useless is tried again
+constexpr double hope_a_run = 0.02;                // so that a GPU which seemed useless is tried again
 
 }  // namespace
 
@@ -26,25 +26,31 @@ bool program_work::wants_a_gpu(double ahead, double startup) const noexcept {
   // A program whose runs vary is taken at the shorter, so that a short run seldom pays.
   const double usual = earlier_ ? std::min(earlier_->last_work, earlier_->work_before) : 0;
   const double starting = startup / (1 + closing_over_starting);
-  const double saved_share = speed_up() > 0 ? 1 - 1 / speed_up() : 1;
+  const double hoped =
+      speed_up() * (earlier_ && !has_measured() ? 1 + hope_a_run * (1 + earlier_->runs_since) : 1);
+  const double saved_share = hoped > 0 ? 1 - 1 / hoped : 1;
   if ((std::max(ahead, usual - on_cores_) - starting) * saved_share >= startup - starting) return true;
 
   // Where the future is unknown, work that has gone on for a while is likely to go on.
   return on_cores_ >= std::max(work_before_a_bet * startup, longer_than_usual * usual);
 }
 
+bool program_work::has_measured() const noexcept {
+  return with_a_gpu_.on_cores >= (earlier_ ? work_for_a_speed_up : work_for_a_first_speed_up) &&
+         with_a_gpu_.seconds > 0;
+}
+
 double program_work::speed_up() const noexcept {
-  const double enough = earlier_ ? work_for_a_speed_up : work_for_a_first_speed_up;
-  if (with_a_gpu_.on_cores < enough || with_a_gpu_.seconds <= 0)
-    return earlier_ ? earlier_->speed_up * hope_a_run : 0;
-  return std::max(1.0, with_a_gpu_.on_cores / with_a_gpu_.seconds);
+  if (has_measured()) return std::max(1.0, with_a_gpu_.on_cores / with_a_gpu_.seconds);
+  return earlier_ ? earlier_->speed_up : 0;
 }
 
 std::optional<program_history> program_work::history() const noexcept {
-  constexpr double most_speed_up = 1e4;
-  if (!earlier_ && on_cores_ < work_to_remember) return std::nullopt;
-  return program_history{on_cores_, earlier_ ? earlier_->last_work : on_cores_,
-                         std::min(speed_up(), most_speed_up)};
+  if (!earlier_)
+    return on_cores_ < work_to_remember ? std::nullopt
+                                        : std::optional(program_history{on_cores_, on_cores_, speed_up()});
+  return program_history{on_cores_, earlier_->last_work, speed_up(),
+                         has_measured() ? 0 : earlier_->runs_since + 1};
 }
 
 bool is_worth_waiting(double speed_up, double written_bytes) noexcept {

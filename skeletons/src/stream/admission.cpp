@@ -41,12 +41,13 @@ batch_limits admission::limits() const noexcept {
   return {{threads_ * bytes_a_thread_ / most_resources}, 2 * bytes_a_batch, true};
 }
 
-// Enough for the other workers to go on while order is kept behind an unusually slow batch.
+// Enough for the other workers to go on while order is kept behind an unusually slow batch. Where a
+// serial stage sets the pace, more batches would only queue up before it.
 std::size_t admission::max_batches() const noexcept {
   if (max_in_flight_ != 0) return max_in_flight_;
   if (is_growing_) return least_batches_a_thread * threads_;  // more would only be more that are too small
-  const double spread =
-      mean_seconds_ > 0 ? std::min<double>(longest_seconds_ / mean_seconds_, most_batches_a_thread) : 0;
+  const double a_round = std::max(mean_seconds_, static_cast<double>(threads_) * mean_serial_seconds_);
+  const double spread = a_round > 0 ? std::min<double>(longest_seconds_ / a_round, most_batches_a_thread) : 0;
   return threads_ * std::clamp(static_cast<std::size_t>(batches_a_spread_ * spread), usual_batches_a_thread,
                                most_batches_a_thread);
 }
@@ -72,7 +73,7 @@ void admission::enter(entry batch) noexcept {
   bytes_ += batch.bytes;
 }
 
-void admission::leave(entry batch, double seconds, std::size_t bytes) noexcept {
+void admission::leave(entry batch, double seconds, std::size_t bytes, double serial_seconds) noexcept {
   batches_ -= 1;
   items_ -= batch.items;
   bytes_ -= batch.bytes;
@@ -81,7 +82,8 @@ void admission::leave(entry batch, double seconds, std::size_t bytes) noexcept {
   mean_items_ += weight * (static_cast<double>(batch.items) - mean_items_);
   mean_seconds_ += weight * (seconds - mean_seconds_);
   mean_bytes_ += weight * (static_cast<double>(bytes) - mean_bytes_);
-  longest_seconds_ = std::max(seconds, fading_of_the_longest * longest_seconds_);
+  mean_serial_seconds_ += weight * (serial_seconds - mean_serial_seconds_);
+  longest_seconds_ = std::max(seconds - serial_seconds, fading_of_the_longest * longest_seconds_);
 
   const std::size_t largest =
       max_in_flight_ != 0 ? std::clamp<std::size_t>(max_in_flight_ / (2 * threads_), 1, largest_batch_)

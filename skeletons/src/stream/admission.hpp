@@ -28,8 +28,8 @@ class admission {
   void enter(entry batch) noexcept;
 
   /// `seconds` is the time that the source and the stages spent on the batch, and `bytes` the most that it
-  /// held.
-  void leave(entry batch, double seconds, std::size_t bytes) noexcept;
+  /// held. `serial_seconds` is the most of that time that one serial stage took.
+  void leave(entry batch, double seconds, std::size_t bytes, double serial_seconds = 0) noexcept;
 
   [[nodiscard]] bool is_empty() const noexcept { return batches_ == 0; }
 
@@ -61,7 +61,8 @@ class admission {
   double mean_items_ = 0;
   double mean_seconds_ = 0;
   double mean_bytes_ = 0;
-  double longest_seconds_ = 0;
+  double mean_serial_seconds_ = 0;
+  double longest_seconds_ = 0;   // without its serial seconds
   double batches_a_spread_ = 2;  // for each thread
 };
 

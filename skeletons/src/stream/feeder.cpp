@@ -38,7 +38,7 @@ void feeder::admit() {
     next.order.assign({next_number_});
     next.is_lost = next.is_cut = false;
     next.inputs = {admission_.room()};
-    next.seconds = 0;
+    next.seconds = next.serial_seconds = 0;
     next.home = this;
     next.parent = nullptr;
     lock.unlock();
@@ -69,7 +69,7 @@ void feeder::retire(batch& done) {
   release(done);
   {
     const std::scoped_lock lock(mutex_);
-    admission_.leave(done.inputs, done.seconds, bytes);
+    admission_.leave(done.inputs, done.seconds, bytes, done.serial_seconds);
     cut_batches_ -= done.is_cut ? 1 : 0;
     idle_batches_.push_back(&static_cast<own_batch&>(done));  // NOLINT(*-static-cast-downcast)
     idle_batches_.back()->is_in_flight = false;

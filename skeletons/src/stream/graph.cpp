@@ -88,7 +88,9 @@ void add_in_turn(flow& run, graph_end& end, stage_meter* meter, graph::stage bod
                      &kept = run.keep<graph::stage>(std::move(body))](batch* next) -> batch* {
     if (next == nullptr || !(std::exchange(next->is_admitted, false) || turns.admit(*next, true)))
       return nullptr;
+    const double before = next->seconds;
     run.attempt(*next, meter, [&] { kept(next->cargo); });
+    next->serial_seconds = std::max(next->serial_seconds, next->seconds - before);
     batch* const done = run.cut_if_unfinished(next, again);
     if (batch* const waiting = turns.pass(done->turns.back().next)) {
       waiting->is_admitted = true;

@@ -45,6 +45,7 @@ struct batch {
   bool is_admitted = false;  ///< It has waited at a serial stage, and now has its turn.
   admission::entry inputs;
   double seconds = 0;
+  double serial_seconds = 0;  ///< The most of them that one serial stage took.
   batch_owner* home = nullptr;
   batch* parent = nullptr;  ///< Whose results it has, if they were drawn.
   std::atomic<std::size_t> holders =

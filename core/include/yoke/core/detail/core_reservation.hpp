@@ -18,7 +18,7 @@ class core_reservation : immovable {
   [[nodiscard]] static std::size_t count() noexcept;
 
  private:
-  std::stop_source ended_{std::nostopstate};
+  std::stop_source ended_;
 };
 
 }  // namespace yoke::detail

@@ -25,6 +25,9 @@ namespace yoke::detail {
 void find_gpus(std::span<const kernel> kernels, const std::stop_token& stop,
                function_ref<bool(device)> found);
 
+/// Starts it and compiles them, or else warns and returns false.
+bool make_ready(device gpu, std::span<const kernel> kernels);
+
 /// Whether `find_gpus` would give that one, which is then started.
 [[nodiscard]] bool start_if_usable(device gpu);
 

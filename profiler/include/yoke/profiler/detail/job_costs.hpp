@@ -65,6 +65,7 @@ struct job_costs : immovable {
   std::mutex mutex;
   std::list<device_costs> devices;
   data_habits habits;
+  double probe = 0;  ///< Of a pass: an element's seconds on one core, when first timed in a process.
   double unsaved_seconds = 0;  ///< Of work that it has learnt from.
 };
 

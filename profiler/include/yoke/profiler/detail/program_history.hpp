@@ -11,8 +11,9 @@ namespace yoke::detail {
 /// Work is in the seconds that it takes the cores alone.
 struct program_history {
   double last_work = 0;
-  double work_before = 0;  ///< Of the run before the last; the same as the last if there was none.
-  double speed_up = 0;     ///< Of the work that had a GPU at hand; 0 if there has been none.
+  double work_before = 0;   ///< Of the run before the last; the same as the last if there was none.
+  double speed_up = 0;      ///< Of the work that had a GPU at hand; 0 if there has been none.
+  unsigned runs_since = 0;  ///< That was measured.
 };
 
 /// Runs are alike if they have the same command line, and their first job has the same code and about the

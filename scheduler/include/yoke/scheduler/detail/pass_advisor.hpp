@@ -47,7 +47,8 @@ struct pass_advice {
   double payment = 0;      ///< As `way_choice`'s.
   double on_cores = 0;     ///< What the cores are thought to take.
 
-  /// The best other way, where the number of sides stands for sharing, and its time with all its copies.
+  /// The best other way, where the number of sides stands for sharing, and its time with the move of its
+  /// data; 0 if none is known.
   std::size_t other = 0;
   double other_seconds = 0;
 
@@ -90,11 +91,15 @@ class pass_advisor : immovable {
   [[nodiscard]] way_cost cost_together(const pass_facts& facts, std::span<const way_cost> alone);
   [[nodiscard]] way_cost with_move(way_cost way, const pass_facts::side& own, device gpu,
                                    direction needed) const;
+  void check_saved_figures(const pass_facts& facts);
+  void add_best_other_way(const pass_facts& facts, std::span<const way_cost> ways, std::size_t chosen,
+                          pass_advice& advice);
   void let_pass(double size, double seconds);
 
   std::shared_ptr<job_costs> costs_;  // whose mutex guards the rest
   copy_timer seconds_to_copy_;
   std::atomic<double> spent_ = 0;
+  bool has_been_probed_ = false;
 };
 
 }  // namespace yoke::detail

@@ -33,6 +33,8 @@ class program_work {
   [[nodiscard]] std::optional<program_history> history() const noexcept;
 
  private:
+  [[nodiscard]] bool has_measured() const noexcept;
+
   std::optional<program_history> earlier_;
   double on_cores_ = 0;
   finished_work with_a_gpu_;
