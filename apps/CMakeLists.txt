@@ -3,13 +3,15 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET spng zlib libjpeg libexif lcms2)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_library(YOKE_CSV_LIBRARY csv REQUIRED)
 
 # The readers of users' files are a library of their own, which the fuzzers build with their instrumentation.
 file(GLOB readers CONFIGURE_DEPENDS aco/reading/*.cpp common/*.cpp)
 add_library(yoke_readers STATIC ${readers} aco/problem.cpp flow/npy.cpp flow/text.cpp)
 target_include_directories(yoke_readers PUBLIC .)
-target_link_libraries(yoke_readers PUBLIC yoke::yoke fmt::fmt PRIVATE nlohmann_json::nlohmann_json ${YOKE_CSV_LIBRARY})
+target_link_libraries(yoke_readers PUBLIC yoke::yoke fmt::fmt
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc ${YOKE_CSV_LIBRARY})
 yoke_strict(yoke_readers)
 
 # What the applications compute.

@@ -32,7 +32,7 @@ CLI::Option* add_seed_option(CLI::App& command, std::uint64_t& seed, const std::
 void add_output_option(CLI::App& command, const std::string& flag, std::optional<std::string>& file,
                        const std::vector<std::string>& extensions, const std::string& help) {
   const auto fitting = [=](const std::string& name) {
-    const std::string own = lower_case(std::filesystem::path(name).extension().string());
+    const std::string own = folded(std::filesystem::path(name).extension().string());
     return own.empty() || std::ranges::count(extensions, own) != 0 ? std::optional(name) : std::nullopt;
   };
   add_parsed(command, flag, file, fitting, fmt::format("a name for a {} file", extensions.front()), help)

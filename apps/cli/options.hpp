@@ -64,7 +64,7 @@ CLI::Option* add_count(CLI::App& command, const std::string& flag, Target& targe
 template <class Value>
 auto one_of(std::map<std::string, Value> choices) {
   return [choices = std::move(choices)](const std::string& text) -> std::optional<Value> {
-    const auto found = choices.find(lower_case(text));
+    const auto found = choices.find(folded(text));
     return found != choices.end() ? std::optional(found->second) : std::nullopt;
   };
 }

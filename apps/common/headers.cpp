@@ -27,7 +27,7 @@ std::vector<std::size_t> columns_named(std::span<const std::string> names, const
 }  // namespace
 
 std::string key_of(std::string_view header) {
-  std::string key = lower_case(header);
+  std::string key = folded(header);
   std::erase_if(key, [](unsigned char letter) { return std::ispunct(letter) != 0 || letter == ' '; });
   return key;
 }

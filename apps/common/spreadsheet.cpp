@@ -1,7 +1,6 @@
 // Telling which text a spreadsheet would convert, and escaping it.
 #include "common/spreadsheet.hpp"
 
-#include <algorithm>
 #include <ctime>
 
 #include <csv.h>
@@ -46,8 +45,7 @@ std::string_view without_apostrophe(std::string_view cell) {
 }
 
 std::string for_a_spreadsheet(const std::string& csv) {
-  const bool is_ascii = std::ranges::all_of(csv, [](unsigned char letter) { return letter < 0x80; });
-  return is_ascii ? csv : fmt::format("\uFEFF{}", csv);
+  return is_ascii(csv) ? csv : fmt::format("\uFEFF{}", csv);
 }
 
 }  // namespace yoke::apps

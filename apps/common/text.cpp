@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdint>
+#include <cstdlib>
 #include <memory>
 
 #include <iconv.h>
+#include <utf8proc.h>
 
 #include "common/data_error.hpp"
 
@@ -38,14 +40,25 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-std::string lower_case(std::string_view text) {
+std::string folded(std::string_view text, accents marks) {
   std::string result(text);
   for (char& letter : result) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return result;
+  if (is_ascii(result)) return result;
+  const int options = UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE |
+                      (marks == accents::dropped ? UTF8PROC_STRIPMARK : 0);
+  std::uint8_t* normal = nullptr;
+  const auto size = utf8proc_map(reinterpret_cast<const std::uint8_t*>(text.data()), std::ssize(text),
+                                 &normal, static_cast<utf8proc_option_t>(options));
+  const std::unique_ptr<void, decltype(&std::free)> owner(normal, std::free);
+  return size < 0 ? result : tidy(std::string(normal, normal + size));
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; });
 }
 
 bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, lower_case(cell)) != 0;
+  return std::ranges::count(words, folded(cell)) != 0;
 }
 
 std::string in_quotes(std::string_view text) {

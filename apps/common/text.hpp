@@ -16,10 +16,14 @@ namespace yoke::apps {
 /// Removes the first line from a text that is not empty, and returns it with its end, of any system.
 std::string_view take_line(std::string_view& text);
 
-/// With the letters A to Z in lower case, for comparing.
-[[nodiscard]] std::string lower_case(std::string_view text);
+enum class accents : bool { kept, dropped };
 
-/// In any letter case. The words are in lower case.
+/// For comparing: in lower case and Unicode's form NFKC. Of text that is not UTF-8, only A to Z are changed.
+[[nodiscard]] std::string folded(std::string_view text, accents marks = accents::kept);
+
+[[nodiscard]] bool is_ascii(std::string_view text);
+
+/// In any letter case. The words are `folded` already.
 [[nodiscard]] bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words);
 
 /// A cell in quotes for a message: on one line, and cut short if it is long.

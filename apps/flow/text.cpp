@@ -56,7 +56,7 @@ T number_in(std::string cell, flow_type type, const text_style& style) {
   if (!wide) throw refusal("is not a number; give one a line, with its digits not in groups");
   // With an exponent a number is approximate, unless it is a count that is padded as by numpy.savetxt.
   const bool is_exact = cell.find_first_of("eE") == std::string::npos ||
-                        (lower_case(cell).find("0000e") != std::string::npos && std::abs(*wide) < 1e11L);
+                        (folded(cell).find("0000e") != std::string::npos && std::abs(*wide) < 1e11L);
   const std::optional<T> own = nearest ? nearest : converted<T>(*wide);
   if (own && !(is_exact && loses_digits<T>(*wide))) return *own;
   throw refusal(fmt::format("does not fit the model's DataType, {}", name_of(type)));

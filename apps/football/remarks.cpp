@@ -1,5 +1,8 @@
 // What is worth a warning, and its words.
 #include <algorithm>
+#include <cctype>
+#include <map>
+#include <set>
 #include <sstream>
 
 #include "common/headers.hpp"
@@ -10,15 +13,10 @@
 namespace yoke::apps::football {
 namespace {
 
-// Its plain letters and digits, without those that have an accent, be that joined to them or not.
-std::string outline_of(std::string_view name) {
-  std::string outline;
-  for (const char letter : lower_case(name)) {
-    const bool begins_an_accent = letter == '\xCC' && !outline.empty();
-    if (begins_an_accent) outline.pop_back();
-    if (std::isalnum(static_cast<unsigned char>(letter)) != 0) outline += letter;
-  }
-  return outline;
+// Its letters A to Z and its digits, which survive a wrong encoding.
+std::string outline_of(std::string name) {
+  std::erase_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+  return folded(name);
 }
 
 std::vector<std::string> words_of(std::string name) {
@@ -57,12 +55,15 @@ void remark_on_names(const results& history) {
   const auto meet = [&](const std::string& name, std::optional<day> date) {
     if (begun.contains(name)) return;
     const std::vector<std::string> words = words_of(name);
-    const std::string outline = outline_of(name);
-    const std::string_view respelt = by_outline.try_emplace(outline, name).first->second;
+    std::set<std::string_view> respelt;
+    for (const std::string& outline : {outline_of(name), outline_of(folded(name, accents::dropped))}) {
+      if (2 * outline.size() >= name.size())
+        respelt.insert(by_outline.try_emplace(outline, name).first->second);
+    }
     for (const auto& [other, known] : begun) {
       const auto& [last_day, its_words] = known;
       const bool is_like = last_day < date && (is_within(its_words, words) || is_within(words, its_words));
-      if (is_like || (other == respelt && 2 * outline.size() >= name.size()))
+      if (is_like || respelt.contains(other))
         remark("{} and {} count as two teams; if they are one, spell them alike", in_quotes(other),
                in_quotes(name));
     }

@@ -103,6 +103,10 @@ TEST(job_tables, take_no_thousands_for_a_fraction_among_semicolons) {
   EXPECT_EQ(figures_in("p;w;d\n1,125;0.5;800\n"), (figures{1125, 0.5, 800}));
 }
 
+TEST(job_tables, take_a_header_in_any_unicode_form) {
+  EXPECT_EQ(figures_in("Dure\u0301e;Ｗｅｉｇｈｔ;d\n4;3;5\n", {{"time=DURÉE"}}), (figures{4, 3, 5}));
+}
+
 TEST(job_tables, take_no_mass_for_the_weight) {
   for (const std::string mass : {"Weight (kg)", "WEIGHT [lbs]", "Wt. (t)", "Job weight (metric tons)",
                                  "weight(g)", "Weight (net, in kilograms)", "Weight (1000kg)", "w (oz)"}) {

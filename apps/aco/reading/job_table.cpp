@@ -54,7 +54,7 @@ titled_column split_header(std::string_view header) {
     if (!unit.empty() && at != 0) title_end = std::min(title_end, at - 1);
   }
   std::string title = tidy(header.substr(0, title_end));
-  if (!unit.empty() && lower_case(title).ends_with(" in")) title.resize(title.size() - 3);
+  if (!unit.empty() && folded(title).ends_with(" in")) title.resize(title.size() - 3);
   return {title, unit, key_of(header.substr(bracket))};
 }
 
@@ -63,7 +63,7 @@ bool is_a_mass(const std::string& header) {
   static const std::regex mass(
       R"(^(job.?)?(weights?|wt|w)[ .]*[([]((?!per|/).)*\b)"
       R"((\d*[km]?gs?|kilos?|(kilo|milli)?gram(me)?s?|m?t|ton(ne)?s?|lb[sm]?|pounds?|oz|ounces?|stones?)\b)");
-  return std::regex_search(lower_case(header.substr(0, 100)), mass);
+  return std::regex_search(folded(header.substr(0, 100)), mass);
 }
 
 row titles_of(row header) {

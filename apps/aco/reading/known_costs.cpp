@@ -55,8 +55,8 @@ std::ptrdiff_t likeness(std::string listed, const std::string& file) {
     std::ranges::reverse(parts);
     return parts;
   };
-  const auto one = parts_of(lower_case(listed));
-  const auto other = parts_of(lower_case(fs::absolute(file).lexically_normal().string()));
+  const auto one = parts_of(folded(listed));
+  const auto other = parts_of(folded(fs::absolute(file).lexically_normal().string()));
   return std::ranges::mismatch(one, other).in1 - one.begin();
 }
 

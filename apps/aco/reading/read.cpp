@@ -27,7 +27,7 @@ column_choice choice_from(const std::vector<std::string>& words) {
   column_choice chosen;
   for (const std::string_view word : words) {
     const std::size_t equals = word.find('=');
-    const std::string role = lower_case(tidy(word.substr(0, equals)));
+    const std::string role = folded(tidy(word.substr(0, equals)));
     std::size_t field = 0;
     while (field < role_words.size() && role != role_words.at(field) && role != other_words.at(field))
       ++field;

@@ -13,7 +13,7 @@ namespace {
 
 // The month or weekday that a whole word names. The program stays in the "C" locale, so names are English.
 std::optional<std::tm> named(std::string_view word, const char* format) {
-  const std::string whole = lower_case(word) == "sept" ? "sep" : std::string(word);
+  const std::string whole = folded(word) == "sept" ? "sep" : std::string(word);
   std::tm parsed{};
   const char* end = strptime(whole.c_str(), format, &parsed);
   return end != nullptr && *end == '\0' ? std::optional(parsed) : std::nullopt;
@@ -30,7 +30,7 @@ bool is_filler(std::string_view word) {
 bool is_an_hour(std::string_view before, std::string_view after, bool may_be_a_year) {
   if (after.starts_with(':')) return true;
   if (!may_be_a_year || !before.ends_with(' ')) return false;
-  const std::string rest = lower_case(tidy(after));
+  const std::string rest = folded(tidy(after));
   return (after.size() > 1 && after[0] == '.' && is_digit(after[1])) ||
          std::ranges::any_of(std::array{"h", "am", "pm", "uhr"},
                              [&](const char* word) { return rest.starts_with(word); });

@@ -93,19 +93,21 @@ class results_reader {
                        "the dates seem to have the year first; give --date-order ymd, or else dmy or mdy");
   }
 
+  // A team's shortest spelling so far, which has its accents composed and no full-width letters if any has.
+  const std::string& team(std::string_view name) {
+    const auto [found, is_new] = teams_.try_emplace(folded(name), name);
+    if (is_new) check_name("the team", name);
+    if (name.size() < found->second.size()) found->second = name;
+    return found->second;
+  }
+
   results all;
   std::set<std::string> other_divisions;
 
  private:
-  const std::string& team(std::string_view name) {
-    const auto [found, is_new] = teams_.try_emplace(lower_case(name), name);
-    if (is_new) check_name("the team", name);
-    return found->second;
-  }
-
   std::size_t season(const std::string& path, std::string_view value) {
     const auto [found, is_new] =
-        seasons_.try_emplace({value.empty() ? path : "", lower_case(value)}, all.seasons.size());
+        seasons_.try_emplace({value.empty() ? path : "", folded(value)}, all.seasons.size());
     if (is_new) {
       check_name("the season", value);
       all.seasons.push_back(value.empty() ? path : fmt::format("{}, season {}", path, value));
@@ -122,7 +124,8 @@ class results_reader {
               .bookmaker = parse_odds({row[role::home_odds], row[role::draw_odds], row[role::away_odds]}),
               .division = row.division,
               .stage = std::string(row[role::stage])};
-    if (own.home == own.away) throw cell_error(fmt::format("{} plays itself", in_quotes(own.home)));
+    if (folded(own.home) == folded(own.away))
+      throw cell_error(fmt::format("{} plays itself", in_quotes(own.home)));
     if (row.has(role::season) && row[role::season].empty()) throw cell_error("the season is missing");
     if (!own.bookmaker)
       own.bookmaker = parse_odds(
@@ -132,7 +135,7 @@ class results_reader {
     return own;
   }
 
-  std::unordered_map<std::string, std::string> teams_;  // by their lower case
+  std::unordered_map<std::string, std::string> teams_;  // by their folded form
   std::map<std::pair<std::string, std::string>, std::size_t> seasons_;
 };
 
@@ -145,6 +148,9 @@ results read_results(const std::vector<std::string>& paths, const reading_option
     throw std::invalid_argument(fmt::format(
         "--division: no row is of {}; the files name {}{}", in_quotes(*options.division),
         reader.other_divisions.empty() ? "no division" : "", fmt::join(reader.other_divisions, ", ")));
+  }
+  for (match& each : reader.all.matches) {
+    for (std::string* name : {&each.home, &each.away}) *name = reader.team(*name);
   }
   std::ranges::sort(reader.all.matches);
   return std::move(reader.all);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "football/model/ratings.hpp"
 
@@ -17,8 +18,8 @@ struct reading_options {
   std::optional<std::string> division;  ///< Rows that name another are left out.
 };
 
-/// Names that differ only in letter case or padding are one team. Throws `data_error` with the file, line and
-/// cause, or `std::invalid_argument` for options that make no sense.
+/// Names that differ only in letter case, Unicode form or padding are one team. Throws `data_error` with the
+/// file, line and cause, or `std::invalid_argument` for options that make no sense.
 [[nodiscard]] results read_results(const std::vector<std::string>& paths, const reading_options& options);
 
 /// Gives `take` each row's teams as they are typed. A `cell_error` from it gets the file and the line.
@@ -38,7 +39,7 @@ class team_names {
   [[nodiscard]] const std::string& find(std::string_view typed) const;
 
  private:
-  std::map<std::string, std::string> names_;  // by their lower case
+  std::map<std::string, std::string> names_;  // by their folded form
 };
 
 }  // namespace yoke::apps::football

@@ -127,8 +127,7 @@ void find_division(match_row& own, const std::optional<std::string>& wanted) {
   own.division = fmt::format("{}{}{}", league, league.empty() || division.empty() ? "" : " / ", division);
   if (!wanted || !(own.has(role::league) || own.has(role::division))) return;
   if (own.division.empty()) throw cell_error("the division is missing");
-  own.is_wanted =
-      is_one_of(tidy(*wanted), {lower_case(own.division), lower_case(league), lower_case(division)});
+  own.is_wanted = is_one_of(tidy(*wanted), {folded(own.division), folded(league), folded(division)});
 }
 
 }  // namespace

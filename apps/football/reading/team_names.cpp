@@ -28,10 +28,10 @@ double likeness(std::string_view one, std::string_view other) {
 
 }  // namespace
 
-bool team_names::add(const std::string& name) { return names_.try_emplace(lower_case(name), name).second; }
+bool team_names::add(const std::string& name) { return names_.try_emplace(folded(name), name).second; }
 
 const std::string& team_names::find(std::string_view typed) const {
-  const std::string wanted = lower_case(tidy(typed));
+  const std::string wanted = folded(tidy(typed));
   for (const std::string_view key : {std::string_view(wanted), without_apostrophe(wanted)}) {
     if (const auto found = names_.find(std::string(key)); found != names_.end()) return found->second;
   }

@@ -35,8 +35,7 @@ void check_is_one_league(const std::string& name, const match_list& matches) {
                                        iso_date(first), iso_date(last)));
   }
   std::map<std::string, std::string> divisions;
-  for (const match& each : matches)
-    divisions.try_emplace(lower_case(each.division), in_quotes(each.division));
+  for (const match& each : matches) divisions.try_emplace(folded(each.division), in_quotes(each.division));
   divisions.erase("");
   if (divisions.size() > 1)
     throw data_error(name, fmt::format("the season holds {}; choose one with --division",

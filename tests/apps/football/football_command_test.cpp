@@ -152,7 +152,7 @@ TEST_F(football_command, remarks_on_a_season_in_two_files_and_on_a_team_in_two_s
   const std::string to_come = file("to_come.csv", "Date,Home,Away,FT\n2020-01-11,St. Pauli,Köln,\n");
   EXPECT_THAT(command({"football", "season", played, to_come, "--runs", "9"}).err,
               HasSubstr("played.csv counts as an earlier season"));
-  const std::string others = file("others.csv", "Date,Home,Away,FT\n2020-01-11,St Pauli,Ko\u0308ln,1-1\n");
+  const std::string others = file("others.csv", "Date,Home,Away,FT\n2020-01-11,St Pauli,Koln,1-1\n");
   EXPECT_THAT(command({"football", "fit", played, others}).err,
               AllOf(HasSubstr("\"St. Pauli\" and \"St Pauli\" count as two"), HasSubstr("\"Köln\" and")));
 }

@@ -45,6 +45,15 @@ TEST(reading, takes_any_usual_layout) {
   }
 }
 
+TEST(reading, takes_a_name_or_a_header_in_any_unicode_form) {
+  EXPECT_EQ(read("Ｄａｔｅ,Home,Away,FT\n2017-08-05,Ａｓｔｏｎ,Ba\u0308r FC,2-1\n"
+                 "2017-08-13,Bär FC,Cove,0-10\n2018-01-02,Co\u200Bve\u3000,Aston,\n"),
+            clean());
+  EXPECT_EQ(read("Date,Home,Away,FT\n2018-01-01,Åre,B,1-0\n2018-01-02,B,åRE,1-0")[1].away, "Åre");
+  EXPECT_THAT([] { read("Date,Home,Away,FT\n2018-01-01,A\u030Are,Åre,1-0"); },
+              throws_with<data_error>("plays itself"));
+}
+
 TEST(reading, takes_other_headers_and_encodings_when_told) {
   const std::string_view text =
       "Tag;Heim;Gast;Ergebnis\n5.8.17;Aston;B\xE4r FC;2:1\n13.8.17;B\xE4r "
