@@ -2,6 +2,7 @@
 #include "football/reading/cells.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <regex>
 
 #include "common/headers.hpp"
@@ -13,13 +14,12 @@ namespace {
 constexpr int most_goals = 99;
 constexpr std::size_t longest_score = 1000;  // in bytes; a regular expression recurses once for each
 
-// A column with gaps is saved as decimals by some programs, so `2.0` and `2,00` count.
-std::optional<int> goals_from(std::string_view text) {
-  const std::size_t point = text.find_first_of(".,");
-  const bool is_whole =
-      point == std::string_view::npos || text.find_first_not_of('0', point + 1) == std::string_view::npos;
-  const std::optional<int> goals = number_from<int>(text.substr(0, point));
-  return is_whole && goals >= 0 && goals <= most_goals ? goals : std::nullopt;
+// Spreadsheets may save a whole number as `2.0`, `2,00` or `2E+00`.
+std::optional<int> goals_from(std::string text) {
+  std::ranges::replace(text, ',', '.');
+  const double goals = number_from<double>(text).value_or(-1);
+  if (goals >= 0 && goals <= most_goals && goals == std::floor(goals)) return static_cast<int>(goals);
+  return std::nullopt;
 }
 
 // Brackets hold the score at half time or of a shoot-out, or a comment.

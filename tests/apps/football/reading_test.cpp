@@ -166,6 +166,14 @@ TEST(reading, takes_the_score_before_a_shoot_out) {
     EXPECT_THAT([&] { score_in(cell); }, throws_with<data_error>("line 2", "shoot-out")) << cell;
 }
 
+TEST(reading, takes_goals_with_an_exponent) {
+  EXPECT_EQ(score_in("1E+00;0E+00", "HG;AG"), (score{1, 0}));
+  EXPECT_EQ(score_in("1,20E+01;2.000000e+00", "HG;AG"), (score{12, 2}));
+  for (const std::string cell : {"1E-01", "1E+02", "inf"})
+    EXPECT_THAT([&] { score_in(cell + ";1", "HG;AG"); }, throws_with<data_error>("not a whole number"))
+        << cell;
+}
+
 TEST(reading, lets_a_status_say_whether_a_match_was_played) {
   for (const std::string header :
        {"Status", "MATCH STATUS", "game_status", "fixture.status.short", "Finished"}) {
