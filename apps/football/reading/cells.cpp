@@ -45,16 +45,16 @@ bool is_placeholder(std::string_view cell) {
 bool is_called_off(std::string_view cell) {
   static const std::regex words = status_words(
       "[0-9]{0,4}(postponed|abandoned|suspended|interrupted|void|annulled)|"
-      "pp?d?|pst|abd|susp|canc|cancell?ed|rescheduled");
+      "pp?d?|pst|postp|abd|susp|canc|cancell?ed|rescheduled");
   return std::regex_match(key_of(cell), words);
 }
 
 std::optional<bool> is_finished(std::string_view status) {
   static const std::regex ended = status_words(
       "completed?|played|ended|closed|done|result|ft|fulltime|awarded|awd|walkover|wo|forfeit|true|yes|y|1|"
-      "(finished|final)?(after)?(a?et|extratime|ap|pens?|penalties)?");
+      "(finished|final|ft)?(after)?(a?et|extratime|ap|pens?|penalties)?");
   static const std::regex to_come = status_words(
-      "scheduled|incomplete|(un|not)(finished|played|started)|ns|upcoming|pending|fixture|timed|tb[acd]|"
+      "sched(uled)?|incomplete|(un|not)(finished|played|started)|ns|upcoming|pending|fixture|timed|tb[acd]|"
       "live|inplay|inprogress|paused|ht|halftime|[12]h|false|no|n|0");
   const std::string key = key_of(status);
   if (key.empty()) return std::nullopt;

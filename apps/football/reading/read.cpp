@@ -71,7 +71,16 @@ std::optional<score> result_in(const match_row& row) {
         fmt::format("the status is {}, {}; --columns status= lets the scores decide", in_quotes(status),
                     result ? "not one such as finished, scheduled or postponed" : "but there is no score"));
   }
-  return result;
+  const auto denies_it = [](const std::string& cell) {
+    constexpr std::size_t shortest = 8;  // a code such as `P` or `no` may be about anything
+    return cell.size() >= shortest && is_finished(cell) == false;
+  };
+  if (result != score{0, 0}) return result;
+  const auto denial = std::ranges::find_if(row.may_hold_status, denies_it);
+  if (denial == row.may_hold_status.end()) return result;
+  throw cell_error(fmt::format(
+      "the score is 0-0, but a cell says {}; give --columns status=NAME, or status= if it was played",
+      in_quotes(*denial)));
 }
 
 class results_reader {

@@ -37,13 +37,16 @@ column_list usual_columns() {
          {"FTAG", "AG", "Away Goals", "Away Score", "Away Team Goals", "Away Team Score", "Score 2",
           "VGoal"}},
         {"score", {"FT", "Score", "Full Time", "Result"}},
-        {"season", {"Season", "Saison", "Start Year", "End Year"}, of_season + "season" + of_season},
+        {"season", {"Season", "Saison", "Start Year", "End Year"}, of_season + "seasons?" + of_season},
         {"neutral", {"Neutral", "Neutral Venue", "Neutral Ground"}},
         {"status",
-         {"Status", "Match State"},
-         "(match|game|fixture|event|result)?status(short|long|name)?|(is)?(finished|completed|played)"},
-        {"league", {"League", "League Name", "Competition Name"}, "comp(etition)?|tournament|leagueid"},
-        {"division", {"Div", "Division", "Tier"}, "(league)?(div|division|tier)(name|code|id|no)?"},
+         {"Status", "Match State", "Game State"},
+         "(match|game|fixture|event|result)?status(short|long|name|type|text|desc|description)?|"
+         "(is)?(finished|completed|played)"},
+        {"league",
+         {"League", "League Name", "Competition Name"},
+         "(comp|competition|tournament|league)(name|code|id)?"},
+        {"division", {"Div", "Division", "Tier"}, "(league)?(div|division|tier|level)(name|code|id|no)?"},
         {"stage", {"Stage", "Stage Name", "Phase"}, "(league|competition|season)?(stage|phase|round)(name)?"},
         {"home_odds", {"B365H"}},
         {"draw_odds", {"B365D"}},
@@ -155,6 +158,7 @@ void read_rows(const std::string& path, const reading_options& options, purpose 
     if (is_header || is_remark) return;
     if (own[role::home].empty() || own[role::away].empty())
       throw cell_error(fmt::format("the {} team is missing", own[role::home].empty() ? "home" : "away"));
+    if (!own.has(role::status) && !columns[role::status].headers.empty()) own.may_hold_status = values.cells;
     find_division(own, options.division);
     take(own);
     is_empty = false;

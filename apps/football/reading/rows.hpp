@@ -1,6 +1,8 @@
 // The rows of a file of matches, with their cells by what they hold.
 #pragma once
 
+#include <span>
+
 #include "football/reading/read.hpp"
 
 namespace yoke::apps::football {
@@ -15,8 +17,9 @@ constexpr std::size_t role_count = 18;
 
 struct match_row {
   std::size_t line = 0;
-  std::array<std::optional<std::string_view>, role_count>
-      cells;              ///< Nothing where the file has no such column.
+  /// Nothing where the file has no such column.
+  std::array<std::optional<std::string_view>, role_count> cells;
+  std::span<const std::string> may_hold_status;  ///< The whole row, if no header has told where that is.
   std::string division;   ///< With its league in front, if the file has a column for each.
   bool is_wanted = true;  ///< By `reading_options::division`.
 

@@ -84,7 +84,8 @@ TEST(league, plays_the_matches_whose_status_says_that_they_are_to_come) {
 }
 
 TEST(league, makes_no_table_of_two_divisions) {
-  for (const char* header : {"Div", "DIVISION", "league_name", "Tier", "Competition"}) {
+  for (const char* header :
+       {"Div", "DIVISION", "league_name", "Tier", "Competition", "Level", "League Code", "competition_id"}) {
     league_file league(header);
     league.round("ABC", "First").round("WXYZ", "Second").play("ZW", "second");
     expect_refusal(league.run(), 1, R"("First" and "Second"; choose one with --division)");

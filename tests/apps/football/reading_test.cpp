@@ -175,10 +175,10 @@ TEST(reading, takes_goals_with_an_exponent) {
 }
 
 TEST(reading, lets_a_status_say_whether_a_match_was_played) {
-  for (const std::string header :
-       {"Status", "MATCH STATUS", "game_status", "fixture.status.short", "Finished"}) {
+  for (const std::string header : {"Status", "MATCH STATUS", "game_status", "fixture.status.short",
+                                   "Finished", "Game State", "status.type", "Status Description"}) {
     for (const std::string word : {"complete", "FINISHED", "Match Finished", "FT", "Full-time", "AET", "PEN",
-                                   "STATUS_FINAL", "TRUE", ""})
+                                   "STATUS_FINAL", "FT_PEN", "TRUE", ""})
       EXPECT_EQ(score_in("0;0;" + word, "HG;AG;" + header), (score{0, 0})) << header << ": " << word;
     for (const std::string word : {"incomplete", "Scheduled", "Not Started", "NS", "TBD", "IN_PLAY",
                                    "POSTPONED", "Match Abandoned", "canceled", "false"})
@@ -194,6 +194,17 @@ TEST(reading, lets_a_status_say_whether_a_match_was_played) {
             (score{2, 0}));
 }
 
+TEST(reading, takes_no_goalless_draw_that_another_column_denies) {
+  for (const std::string word : {"scheduled", "Match Postponed", "Not started"})
+    EXPECT_THAT([&] { score_in("0-0;" + word, "Score;State"); },
+                throws_with<data_error>("line 2", word, "--columns status=NAME"));
+  EXPECT_EQ(score_in("0-0;Victoria;P;no", "Score;State;Pitch;TV"), (score{0, 0}));
+  EXPECT_EQ(score_in("2-0;rescheduled", "Score;Notes"), (score{2, 0}));
+  const std::string_view text = "Date,Home,Away,FT,State\n2018-01-01,A,B,0-0,scheduled";
+  EXPECT_EQ(read(text, {.columns = {"status=State"}})[0].result, std::nullopt);
+  EXPECT_EQ(read(text, {.columns = {"status="}})[0].result, (score{0, 0}));
+}
+
 TEST(reading, finds_the_season_under_its_usual_headers_and_no_others) {
   const auto seasons_under = [](const std::string& header) {
     return read(header + ",Date,Home,Away,FT\n2021,2021-03-01,A,B,1-0\n2022,2021-09-01,A,B,1-0")
@@ -202,7 +213,7 @@ TEST(reading, finds_the_season_under_its_usual_headers_and_no_others) {
            1;
   };
   for (const char* header : {"Season_End_Year", "Season Start Year", "SEASON ENDING", "season_id",
-                             "Year of season", "league.season", "Start Year"})
+                             "Year of season", "Seasons", "league.season", "Start Year"})
     EXPECT_EQ(seasons_under(header), 2) << header;
   for (const char* header : {"Year", "Season Type", "Home Season Points"})
     EXPECT_EQ(seasons_under(header), 1) << header;
