@@ -1,5 +1,6 @@
 // Telling whether a season's list of fixtures is complete, and completing it.
 #include <algorithm>
+#include <ranges>
 
 #include "football/model/groups.hpp"
 #include "football/season/season.hpp"
@@ -33,7 +34,7 @@ std::string names_of(const season& found, fixture pair) {
   return fmt::format("{} against {}", found.teams[pair.home].name, found.teams[pair.away].name);
 }
 
-// Why the season is no round robin; empty if it may be one.
+// Why the season is no round robin; empty if it may be one. Throws if it is several leagues.
 std::string objection_to_round_robin(const season& found, const fixture_list& listed) {
   std::vector<std::size_t> appearances(found.teams.size());
   for (const fixture& each : listed.all) {
@@ -49,7 +50,9 @@ std::string objection_to_round_robin(const season& found, const fixture_list& li
   }
   constexpr std::size_t matchdays_to_connect = 5;
   const bool is_apart = std::ranges::max(groups_of(appearances.size(), listed.all)) > 1;
-  return is_apart && usual >= matchdays_to_connect ? "some groups of teams never meet" : "";
+  if (!is_apart || usual < matchdays_to_connect) return "";
+  throw data_error(found.name,
+                   "some groups of teams never meet; give --columns division=NAME and --division");
 }
 
 // Where few pairs repeat, an unplayed row that does so was probably left behind when its match was moved.
@@ -108,8 +111,15 @@ void complete_fixtures(season& found, const std::set<fixture>& without_result,
 
   const auto groups = pairs_of(found.teams);
   if (groups.size() > 1) {
-    for (const auto& [group, pairs] : groups)
-      play_until(asked.value_or(meetings(std::ranges::max(pairs, {}, meetings))), pairs, listed, found);
+    for (const auto& [group, pairs] : groups) {
+      const auto [least, most] = std::ranges::minmax(pairs | std::views::transform(meetings));
+      // Some leagues stop at an odd number of meetings, and others play the return matches too.
+      if (!asked && least < most && most % 2 != 0)
+        throw data_error(found.name, fmt::format("after the split, pairs may meet {} or {} times in the "
+                                                 "whole season; give --rounds N, or list the fixtures",
+                                                 most, most + 1));
+      play_until(asked.value_or(most), pairs, listed, found);
+    }
     return;
   }
   const std::vector<fixture>& pairs = groups.begin()->second;
@@ -118,7 +128,8 @@ void complete_fixtures(season& found, const std::set<fixture>& without_result,
   if (const auto repeat = std::ranges::adjacent_find(listed.all);
       !asked && objection.empty() && repeat != listed.all.end())
     objection = names_of(found, *repeat) +
-                " is there more than once; give --rounds N, the times that each pair meets";
+                " is there more than once; give --rounds N, the times that each pair meets, or name any "
+                "split or play-off in a Stage column";
   if (objection.empty() || fewest >= rounds) {
     found.rules.rounds = rounds;
     play_until(rounds, pairs, listed, found);

@@ -204,6 +204,25 @@ TEST(league, completes_each_half_of_a_split_that_is_under_way) {
   EXPECT_EQ(before["teams"].back()["group"], 1) << "the halves were not known then";
 }
 
+TEST(league, asks_whether_the_halves_of_a_split_play_their_return_matches) {
+  league_file league("Stage");
+  league.round("ABCDEFGH", "Regular")
+      .round("HGFEDCBA", "Regular")
+      .play("AB CD", "Top")
+      .play("EF GH", "Bottom");
+  expect_refusal(league.run(), 1, "may meet 3 or 4 times in the whole season; give --rounds N");
+  EXPECT_THAT(played_and_to_come(league.season({"--rounds", "3"})), ElementsAre(60, 8));
+  EXPECT_THAT(played_and_to_come(league.season({"--rounds", "4"})), ElementsAre(60, 20));
+}
+
+TEST(league, makes_no_table_of_two_leagues_under_an_unknown_header) {
+  league_file league("Liga");
+  league.round("ABCDEF", "1").round("UVWXYZ", "2");
+  expect_refusal(league.run(), 1, "never meet; give --columns division=NAME");
+  EXPECT_THAT(played_and_to_come(league.season({"--columns", "division=Liga", "--division", "2"})),
+              ElementsAre(15, 15));
+}
+
 TEST(league, leaves_play_offs_out_of_the_table) {
   league_file league("Round");
   league.round("ABCDEF", "1").round("FEDCBA", "Matchday 22");

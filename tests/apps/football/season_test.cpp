@@ -68,7 +68,7 @@ TEST(season, adds_nothing_to_what_is_no_double_round_robin_under_way) {
   results divisions = first_half();
   for (const match& each : first_half().matches)
     divisions = with(divisions, {each.date, each.home + " B", each.away + " B", each.result});
-  EXPECT_EQ(inferred(divisions), 0) << "two divisions";
+  EXPECT_THAT([&] { return inferred(divisions); }, throws_with<data_error>("never meet", "--division"));
 }
 
 TEST(season, doubts_an_unplayed_row_that_repeats_a_match) {
