@@ -1,6 +1,8 @@
 // Colour spaces as profiles of Little CMS, which does the converting.
 #include <array>
 #include <cmath>
+#include <memory>
+#include <vector>
 
 #include <lcms2.h>
 
@@ -75,6 +77,12 @@ void transform_rows(cmsHTRANSFORM transform, const picture& from, picture& to) {
 
 }  // namespace
 
+std::string profile_if_for(std::size_t colours, const std::string& profile) {
+  if (profile.empty()) return profile;
+  const lcms_profile opened = profile_of({profile}, colours);
+  return opened && cmsChannelsOf(cmsGetColorSpace(opened.get())) != colours ? "" : profile;
+}
+
 picture converted(const picture& image, const colour_space& space, std::size_t colours) {
   if (meaning_of(image.space()) == meaning_of(space)) return image;
   const layout& shape = image.shape();
@@ -88,7 +96,7 @@ picture converted(const picture& image, const colour_space& space, std::size_t c
                                       lcms_format_of(result.shape()), INTENT_PERCEPTUAL, flags)
                  : nullptr,
       cmsDeleteTransform);
-  if (!transform) throw cell_error("a colour profile is damaged, or is for other colours than its image has");
+  if (!transform) throw cell_error("a colour profile is damaged");
   (shape.depth == 8 ? transform_rows<std::uint8_t> : transform_rows<std::uint16_t>)(transform.get(), image,
                                                                                     result);
   return result;

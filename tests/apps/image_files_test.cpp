@@ -217,6 +217,15 @@ TEST_F(image_files, turn_inks_into_light_by_their_profile) {
   EXPECT_THAT([&] { return from(cyan_jpeg("no profile")); }, throws_with<data_error>("profile is damaged"));
 }
 
+TEST_F(image_files, leave_out_a_profile_for_other_colours) {
+  const picture stale = filled_with({200, 50, 20}, {cyan_press_profile()});
+  for (const file_format format : {file_format::jpeg, file_format::png}) {
+    const picture read = from(bytes_of(stale, format));
+    EXPECT_EQ(read.space().icc_profile, "");
+    EXPECT_THAT(samples_of(converted(read, {}, 3)), is_filled_with({200, 50, 20}, 3));
+  }
+}
+
 // A frame of one row. Its pixels are indices into a palette.
 std::string frame_chunks(std::size_t sequence, std::size_t left, char disposal, char blend,
                          const std::string& pixels) {

@@ -21,6 +21,9 @@ namespace yoke::apps::image {
                                                     std::string& bytes);
 [[nodiscard]] std::string encode_still_png(const picture& image);
 
+/// Empty if it is for another number of colours, as editors leave one after making an image grey.
+[[nodiscard]] std::string profile_if_for(std::size_t colours, const std::string& profile);
+
 /// Four bytes, the highest first. Those past the end are left out.
 [[nodiscard]] std::uint32_t word_at(std::string_view bytes, std::size_t offset);
 

@@ -100,8 +100,8 @@ stored_image read_jpeg(std::FILE* file, const header_check& is_wanted) {
   for (const int marker : {exif_marker, icc_marker}) jpeg_save_markers(&jpeg, marker, whole_marker);
   jpeg_read_header(&jpeg, TRUE);
   if (jpeg.out_color_space == JCS_UNKNOWN) throw cell_error("the JPEG is neither grey, RGB nor CMYK");
-  const colour_space space{icc_profile_in(jpeg)};
   const auto channels = static_cast<std::size_t>(jpeg.num_components);
+  const colour_space space{profile_if_for(channels, icc_profile_in(jpeg))};
   const bool has_bare_inks = channels == 4 && space.icc_profile.empty();
   const layout shape{jpeg.image_width, jpeg.image_height, has_bare_inks ? 3 : channels};
   if (!is_wanted(shape)) return {};

@@ -78,7 +78,7 @@ std::optional<picture> read_still_png(std::FILE* file, const header_check& is_wa
 
   picture image(shape);
   if (spng_iccp icc{}; spng_get_iccp(png.get(), &icc) == 0)
-    image.space().icc_profile.assign(icc.profile, icc.profile_len);
+    image.space().icc_profile = profile_if_for(shape.colours, {icc.profile, icc.profile_len});
   const bool is_plain =
       header.bit_depth >= 8 && header.color_type != SPNG_COLOR_TYPE_INDEXED && !has_colour_key;
   const auto decode_all = shape.depth == 8 ? decode_rows<std::uint8_t> : decode_rows<std::uint16_t>;
