@@ -1,4 +1,4 @@
-// `yoke devices` and `yoke doctor`.
+// `yoke devices`, `yoke doctor` and `yoke models`.
 #pragma once
 
 #include "common/outcome.hpp"
@@ -11,5 +11,10 @@ namespace yoke::apps {
 /// Runs and checks a kernel on each device, and tries the settings. It is incomplete if one of them fails; a
 /// back end that is absent is only reported.
 [[nodiscard]] outcome examine_machine(bool json);
+
+[[nodiscard]] std::string describe_models(bool json);
+
+/// Returns how many there were, as text to print.
+[[nodiscard]] std::string forget_models(bool json);
 
 }  // namespace yoke::apps

@@ -1,6 +1,4 @@
 // The saved cost models, for people and as JSON.
-#include "models.hpp"
-
 #include <vector>
 
 #include <fmt/format.h>
@@ -8,6 +6,7 @@
 #include <yoke/profiler/models.hpp>
 
 #include "common/json.hpp"
+#include "machine.hpp"
 
 namespace yoke::apps {
 namespace {

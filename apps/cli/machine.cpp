@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "cli/options.hpp"
-#include "models.hpp"
 
 namespace yoke::apps {
 

@@ -4,9 +4,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "aco/colony/building.hpp"
-#include "aco/colony/rules_of_thumb.hpp"
-
 namespace yoke::apps::aco {
 namespace {
 

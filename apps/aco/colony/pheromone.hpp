@@ -2,14 +2,19 @@
 // few whole orders, so it takes memory in proportion to the jobs and not to their square.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "aco/colony/building.hpp"
 #include "aco/colony/tour.hpp"
 
 namespace yoke::apps::aco {
+
+/// What dispatching rules give at once, the cheapest first. No one rule suits both tight and loose due dates.
+[[nodiscard]] std::array<job_order, most_guides> orders_by_rule(std::span<const job> jobs);
 
 /// An order that ants follow.
 struct guide {

@@ -1,12 +1,12 @@
 // One rule that fills the order from the front, and one that fills it from the back.
-#include "aco/colony/rules_of_thumb.hpp"
-
 #include <algorithm>
 #include <limits>
 #include <numeric>
 #include <tuple>
 #include <utility>
 #include <vector>
+
+#include "aco/colony/pheromone.hpp"
 
 namespace yoke::apps::aco {
 namespace {

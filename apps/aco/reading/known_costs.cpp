@@ -5,6 +5,7 @@
 #include <cmath>
 #include <filesystem>
 #include <limits>
+#include <ranges>
 
 #include "aco/reading/formats.hpp"
 #include "common/data_error.hpp"
@@ -50,14 +51,10 @@ cost_columns columns_of(const row& first) {
 // How many parts of two paths are the same, from the file's name up.
 std::ptrdiff_t likeness(std::string listed, const std::string& file) {
   std::ranges::replace(listed, '\\', '/');
-  const auto parts_of = [](const fs::path& path) {
-    std::vector<std::string> parts(path.begin(), path.end());
-    std::ranges::reverse(parts);
-    return parts;
-  };
-  const auto one = parts_of(folded(listed));
-  const auto other = parts_of(folded(fs::absolute(file).lexically_normal().string()));
-  return std::ranges::mismatch(one, other).in1 - one.begin();
+  const fs::path one = folded(listed);
+  const fs::path other = folded(fs::absolute(file).lexically_normal().string());
+  const auto upwards = one | std::views::reverse;
+  return std::distance(upwards.begin(), std::ranges::mismatch(upwards, other | std::views::reverse).in1);
 }
 
 }  // namespace
