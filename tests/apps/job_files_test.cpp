@@ -98,6 +98,7 @@ TEST(job_tables, are_refused_by_line_and_cause) {
 TEST(job_tables, take_no_thousands_for_a_fraction_among_semicolons) {
   for (const std::string due : {"\"1,200\"", "1,200", "12,345"})
     expect_cause("p;w;d\n500;1;" + due + "\n700;2;800\n", "line 2: the due date is \"1");
+  expect_cause("p;w;d\n30;1;1,200\n20;1;35\n", "may mean 1200 or 1.2");
   EXPECT_EQ(figures_in("p;w;d\n1,125;1;8\n"), (figures{1.125, 1, 8}));
   EXPECT_EQ(figures_in("p;w;d\n1,125;0,5;800\n"), (figures{1.125, 0.5, 800}));
   EXPECT_EQ(figures_in("p;w;d\n1,125;0.5;800\n"), (figures{1125, 0.5, 800}));

@@ -60,8 +60,9 @@ amount number_style::read(std::string_view what, std::string_view cell, char sep
   if (has_decimal_points_ != has_decimal_commas_) return has_decimal_points_ ? *by_point : *by_comma;
 
   // Spreadsheets separate by semicolons where the comma is the decimal mark, but people also type thousands
-  // there. So the fraction must be nearer than those, by ratio, to the other numbers. A tab tells nothing.
-  const bool suits_the_rest = largest_whole_ * largest_whole_ <= *by_point * *by_comma;
+  // there. So a fraction must not end in 0, and must be nearer by ratio to the rest. A tab tells nothing.
+  const bool suits_the_rest =
+      !cell.ends_with('0') && largest_whole_ * largest_whole_ <= *by_point * *by_comma;
   if (!has_decimal_points_ && separator == ',' && cell.find('.') != std::string_view::npos) return *by_point;
   if (!has_decimal_points_ && separator == ';' && cell.find(',') != std::string_view::npos && suits_the_rest)
     return *by_comma;
