@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <ranges>
 #include <set>
+#include <tuple>
 #include <unordered_map>
 
 #include "common/text.hpp"
@@ -88,11 +89,16 @@ class results_reader {
   void read(const std::string& path, const reading_options& options) {
     std::size_t next = all.matches.size();
     std::vector<row_date> dates;
+    std::set<score> with_status;
+    std::set<score> without_status;
     read_rows(path, options, purpose::results, [&](const match_row& row) {
-      if (row.is_wanted) all.matches.push_back(match_in(row, path));
+      const auto result = row.is_wanted ? all.matches.emplace_back(match_in(row, path)).result : std::nullopt;
       if (!row.is_wanted) other_divisions.insert(in_quotes(row.division));
-      dates.push_back(date_in(row, options.order, row.is_wanted && all.matches.back().result));
+      if (result) (row[role::status].empty() ? without_status : with_status).insert(*result);
+      dates.push_back(date_in(row, options.order, result.has_value()));
     });
+    if (!with_status.empty() && without_status == std::set{score{0, 0}})
+      throw data_error(path, "only rows of 0-0 have no status; mark them as finished or scheduled");
     const auto meaning =
         has_month_first(path, dates, options.order) ? &row_date::month_first : &row_date::day_first;
     for (const row_date& each : dates | std::views::filter(&row_date::is_kept))
@@ -158,9 +164,8 @@ results read_results(const std::vector<std::string>& paths, const reading_option
         "--division: no row is of {}; the files name {}{}", in_quotes(*options.division),
         reader.other_divisions.empty() ? "no division" : "", fmt::join(reader.other_divisions, ", ")));
   }
-  for (match& each : reader.all.matches) {
-    for (std::string* name : {&each.home, &each.away}) *name = reader.team(*name);
-  }
+  for (match& each : reader.all.matches)
+    std::tie(each.home, each.away) = std::pair(reader.team(each.home), reader.team(each.away));
   std::ranges::sort(reader.all.matches);
   return std::move(reader.all);
 }

@@ -205,6 +205,12 @@ TEST(reading, takes_no_goalless_draw_that_another_column_denies) {
   EXPECT_EQ(read(text, {.columns = {"status="}})[0].result, (score{0, 0}));
 }
 
+TEST(reading, asks_about_goalless_draws_that_alone_have_no_status) {
+  const std::string text = "Date,Home,Away,FT,Status\n2018-01-01,A,B,2-1,AET\n2018-01-08,B,A,0-0,\n";
+  EXPECT_THAT([&] { read(text); }, throws_with<data_error>("0-0 have no status"));
+  EXPECT_EQ(read(text + "2018-01-15,A,C,1-0,")[1].result, (score{0, 0}));
+}
+
 TEST(reading, finds_the_season_under_its_usual_headers_and_no_others) {
   const auto seasons_under = [](const std::string& header) {
     return read(header + ",Date,Home,Away,FT\n2021,2021-03-01,A,B,1-0\n2022,2021-09-01,A,B,1-0")
