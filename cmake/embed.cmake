@@ -1,6 +1,7 @@
 # yoke_embed(TARGET FILE...): lets TARGET's sources `#include "NAME.inc"` to get FILE's text as a string literal.
 function(yoke_embed target)
-  set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+  get_target_property(folder ${target} BINARY_DIR)
+  string(APPEND folder /embedded)
   foreach(file IN LISTS ARGN)
     get_filename_component(name ${file} NAME)
     file(READ ${file} text)

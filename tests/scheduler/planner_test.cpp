@@ -107,8 +107,8 @@ std::size_t cores_left_to_a_gpu(double times_a_core, double its_feeding) {
 
 TEST(planner, leaves_a_gpu_the_cores_that_feed_it_and_one_if_it_is_very_fast) {
   EXPECT_EQ(cores_left_to_a_gpu(100, 1.7), 2);
-  EXPECT_EQ(cores_left_to_a_gpu(100, 0.1), 0);
-  EXPECT_EQ(cores_left_to_a_gpu(1000, 0.1), 1);
+  EXPECT_EQ(cores_left_to_a_gpu(20, 0.1), 0);
+  EXPECT_EQ(cores_left_to_a_gpu(100, 0.1), 1);
 }
 
 TEST(planner, keeps_all_cores_busy_on_a_costly_job_that_follows_a_cheap_one) {

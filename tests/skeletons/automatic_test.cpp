@@ -62,7 +62,7 @@ TEST_F(advice, does_not_stake_a_long_pass_on_an_unknown_gpu) {
 
 TEST_F(advice, trusts_a_gpu_for_which_the_other_passes_vouch) {
   speed_up = 20;
-  EXPECT_EQ(settle({5, 0.1, 4.6}, bytes, false, 1), 1);
+  EXPECT_EQ(settle({0.05, 0.001, 0.04}, bytes, false, 1), 1);
 }
 
 TEST_F(advice, forgets_the_times_of_a_host_loop_that_has_become_much_quicker) {

@@ -9,11 +9,16 @@ namespace {
 
 class program_runs : public ::testing::Test {
  protected:
-  [[nodiscard]] static std::string log_of(const std::string& runs, const std::string& startup) {
-    return support::process({"yoke", "football", "season", "--demo", "--runs", runs},
-                            {"YOKE_PRETEND_GPU=" + startup, "YOKE_LOG=debug"})
-        .wait()
-        .err;
+  // The GPU takes ten minutes to start.
+  [[nodiscard]] support::outcome outcome_of(std::vector<std::string> words) const {
+    return support::process(std::move(words), {"YOKE_CACHE_DIR=" + cache.path().string(), "YOKE_DEVICES=auto",
+                                               "YOKE_PRETEND_GPU=600000", "YOKE_LOG=debug"})
+        .wait();
+  }
+
+  [[nodiscard]] bool starts_for(std::uint64_t runs) const {
+    return outcome_of({"yoke", "football", "season", "--demo", "--runs", std::to_string(runs)})
+               .err.find("looking for GPUs") != std::string::npos;
   }
 
   [[nodiscard]] std::vector<std::string> histories() const {
@@ -27,28 +32,26 @@ class program_runs : public ::testing::Test {
   support::own_cache cache;
 };
 
-// No job of this size could be seen to need a minute, so only the history can start the GPU.
+// No job of this size could be seen to outlast that, so only the history can start the GPU.
 TEST_F(program_runs, start_the_gpu_at_once_if_the_last_with_that_command_line_was_long) {
   std::uint64_t runs = 100'000;
-  for (; histories().empty(); runs *= 2)
-    EXPECT_THAT(log_of(std::to_string(runs), "600000"), Not(::testing::HasSubstr("looking")));
+  for (; histories().empty(); runs *= 2) {
+    ASSERT_LT(runs, 100'000'000);
+    EXPECT_FALSE(starts_for(runs));
+  }
   const std::string key = histories().front();
   EXPECT_GT(detail::read_program_history(key).value().last_work, 0);
 
   detail::write_program_history(key, {1e4, 1e4, 20});
-  EXPECT_THAT(log_of("10", "600000"), Not(::testing::HasSubstr("looking")));
-  EXPECT_THAT(log_of(std::to_string(runs / 2), "600000"), ::testing::HasSubstr("looking for GPUs"));
+  EXPECT_FALSE(starts_for(10));
+  EXPECT_TRUE(starts_for(runs / 2));
   EXPECT_LT(detail::read_program_history(key).value().last_work, 1e4);
   clear_models();
   EXPECT_TRUE(histories().empty());
 }
 
 TEST_F(program_runs, start_no_gpu_early_for_work_that_came_after_a_fork) {
-  EXPECT_EQ(support::process({"yoke_test_host", "work after a fork", "auto"},
-                             {"YOKE_DEVICES=auto", "YOKE_PRETEND_GPU=600000"})
-                .wait()
-                .out,
-            "done");
+  EXPECT_EQ(outcome_of({"yoke_test_host", "work after a fork", "auto"}).out, "done");
   for (const std::string& key : histories())
     EXPECT_LT(detail::read_program_history(key).value().last_work, 0.1);
 }

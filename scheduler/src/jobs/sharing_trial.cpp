@@ -64,8 +64,10 @@ void sharing_trial::judge(const period& ended, double part_on_a_core) noexcept {
   }
 
   const double of_gpu_parts = ended.seconds * parts_a_period / static_cast<double>(ended.gpu_parts);
-  const double length =
+  const double period_of_trial =
       std::max({shortest_period, of_gpu_parts, rests_ ? parts_a_period * part_on_a_core : 0});
+  const double length =
+      period_of_trial + std::max(part_on_a_core, of_gpu_parts / 2);  // with the time to settle
   const double loss = rests_ ? 1 - learnt_.ratio : ended.work_of_cores / ended.work;
   is_trial_ = learnt_.idle > learnt_.patience * std::max(loss, least_loss_of_a_trial) * length;
   if (!is_trial_) return;
