@@ -45,6 +45,7 @@ target_link_libraries(yoke_bench PRIVATE yoke_apps yoke_support yoke_core_peers
   benchmark::benchmark nlohmann_json::nlohmann_json TBB::tbb)
 add_dependencies(yoke_bench yoke_command)
 set_property(SOURCE algorithms.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # it takes as long as the others together
+set_property(SOURCE whole_programs.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # so that a size is quick to change
 set_property(SOURCE video.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # its example has names of another's
 yoke_strict(yoke_bench)
 

@@ -75,6 +75,7 @@ std::vector<target> add_image_frames() {
   add("auto", "auto");
   return {{"frames blurred nine times, a second: the cores", "frames/cpu"},
           {"the GPU", "frames/cuda"},
+          no_loss_from_sharing("frames in a hyb_farm", "frames/auto", {"frames/cpu", "frames/cuda"}),
           {"frames in a hyb_farm, against the sum of both sides' rates",
            "frames/auto",
            {"frames/cpu", "frames/cuda"},

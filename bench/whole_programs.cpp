@@ -33,19 +33,19 @@ constexpr std::array lengths{"0.05 s", "1 s", "5 s"};  // on 16 Xeon cores
 
 const std::vector<whole_program>& whole_programs() {
   static const std::vector<whole_program> all{
-      {"nas_ep", {{{33'554'432}, {629'145'600}, {3'221'225'472}}}},
-      {"nas_cg", {{{0, 60}, {2, 200}, {3, 65}}}},
-      {"nas_mg", {{{1, 4}, {3, 5}, {3, 33}}}},
-      {"k_means", {{{200'000, 12}, {2'000'000, 25}, {4'000'000, 60}}}},
+      {"nas_ep", {{{16'777'216}, {629'145'600}, {3'221'225'472}}}},
+      {"nas_cg", {{{0, 12}, {2, 80}, {3, 50}}}},
+      {"nas_mg", {{{1}, {3, 22}, {3, 170}}}},
+      {"k_means", {{{200'000, 6}, {2'000'000, 16}, {4'000'000, 38}}}},
       {"n_body", {{{4096, 10}, {16384, 15}, {32768, 18}}}},
-      {"options", {{{1'000'000, 80}, {8'000'000, 250}, {16'000'000, 600}}}},
-      {"wave", {{{128, 60}, {256, 200}, {384, 250}}}},
-      {"mandelbrot", {{{1800}, {9000}, {20000}}}},
-      {"queries", {{{2'000'000, 8}, {30'000'000, 15}, {60'000'000, 45}}}},
-      {"frames", {{{1080, 100}, {1080, 3000}, {1080, 15000}}}},
-      {"darts", {{{80000}, {1'600'000}, {8'000'000}}}},
-      {"ants", {{{1024, 20}, {8192, 60}, {32768, 75}}}},
-      {"football", {{{1'300'000}, {30'000'000}, {150'000'000}}}}};
+      {"options", {{{1'000'000, 80}, {8'000'000, 400}, {16'000'000, 950}}}},
+      {"wave", {{{128, 30}, {256, 200}, {384, 250}}}},
+      {"mandelbrot", {{{1500}, {7700}, {17000}}}},
+      {"queries", {{{1'000'000, 8}, {30'000'000, 18}, {60'000'000, 55}}}},
+      {"frames", {{{1080, 60}, {1080, 4400}, {1080, 22000}}}},
+      {"darts", {{{55000}, {1'600'000}, {8'000'000}}}},
+      {"ants", {{{1024, 13}, {8192, 60}, {32768, 75}}}},
+      {"football", {{{1'100'000}, {33'000'000}, {165'000'000}}}}};
   return all;
 }
 
@@ -80,10 +80,12 @@ class process_cell {
   std::pair<double, double> first_and_saved(const std::string& placement) {
     const auto cache = std::filesystem::temp_directory_path() / fmt::format("yoke-bench-{}", getpid());
     const double first = seconds_on(placement, cache);
-    // The cores have nothing to save that would show in a long run.
+    // One of the later runs will do where they are long, and the cores have nothing to save that would show.
     std::vector<double> later;
-    while (later.size() < (placement == "cpu" && first > 3 ? 0 : first > 0.9 ? 1U : 3U))
-      later.push_back(seconds_on(placement, cache));
+    const auto is_enough = [&] {
+      return later.empty() ? placement == "cpu" && first > 0.5 : later.size() == 3 || later.back() > 2;
+    };
+    while (!is_enough()) later.push_back(seconds_on(placement, cache));
     std::filesystem::remove_all(cache);
     std::ranges::sort(later);
     return {first, later.empty() ? first : later[later.size() / 2]};

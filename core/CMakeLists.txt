@@ -47,6 +47,7 @@ yoke_floor(core SOURCES
   src/kernels/launch.cpp
   src/maths/calls.cpp
   src/memory/allocation.cpp
+  src/memory/host_blocks.cpp
   src/memory/memory_block.cpp
   src/memory/memory_pool.cpp
   src/memory/pinned.cpp

@@ -12,6 +12,7 @@ constexpr double classes_a_doubling = 4;
 constexpr double weight_of_a_sample = 0.25;
 constexpr std::uint32_t most_samples = 1000;
 constexpr double far_off = 1.5;
+constexpr double usual_jitter = 20e-6;  // seconds
 
 int class_of(double units) { return static_cast<int>(std::lround(classes_a_doubling * std::log2(units))); }
 
@@ -28,7 +29,8 @@ void cost_curve::let_pass(double units, double seconds) {
 void cost_curve::record(double units, double seconds) {
   timing& own = at(units);
   const double expected = own.at_size(units);
-  if (own.is_settled() && std::max(seconds / expected, expected / seconds) > far_off) own.samples = 0;
+  if (own.is_settled() && std::max(seconds, expected) > far_off * std::min(seconds, expected) + usual_jitter)
+    own.samples = 0;
   if (own.samples == 0) {
     own = {.seconds = seconds};
   } else {

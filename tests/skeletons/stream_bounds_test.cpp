@@ -243,5 +243,16 @@ TEST(a_keyed_farm, keeps_the_state_of_a_callable_that_only_looks_constant) {
   EXPECT_EQ(std::ranges::count(counts, 2), 10'000);
 }
 
+TEST(containers_in_a_stream, start_as_zeros_in_memory_that_an_earlier_item_had) {
+  const auto dirty_after_counting = [](int) {
+    vector<std::uint8_t> frame(1 << 20);
+    const auto pixels = frame.write();
+    const auto zeros = std::ranges::count(pixels, 0);
+    std::ranges::fill(pixels, 7);
+    return zeros;
+  };
+  EXPECT_THAT(run(farm(dirty_after_counting), support::count_to(20)), ::testing::Each(1 << 20));
+}
+
 }  // namespace
 }  // namespace yoke

@@ -13,6 +13,8 @@
 #include <yoke/core/detail/storage.hpp>
 #include <yoke/core/error.hpp>
 
+#include "memory/host_blocks.hpp"
+
 namespace yoke::detail {
 namespace {
 
@@ -62,7 +64,11 @@ std::span<std::byte> storage::host_bytes(index_range range) {
                                     << std::countr_zero(element_size_);  // or more than it needs
     const std::size_t alignment = std::max(bytes >= 2 * huge_page ? huge_page : cache_line, of_the_type);
     std::size_t room = bytes + alignment;
-    held_.owned = {std::calloc(room, 1), std::free};
+    if (current_context().run != nullptr) {
+      held_.owned = {take_host_block(room), give_back_host_block};
+    } else {
+      held_.owned = {std::calloc(room, 1), std::free};
+    }
     void* start = held_.owned.get();
     if (start == nullptr)
       throw out_of_memory(fmt::format("container: the host has no room for {} bytes", bytes));

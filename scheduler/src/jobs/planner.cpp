@@ -274,13 +274,19 @@ void planner::count_for_trial(const assignment& part, double now) {
   if (!cores_ || loads_.size() == 1 || !loads_[*cores_].costs.model.is_known()) return;
   const slot_set_load& cores = loads_[*cores_];
   if (work_a_unit_ == 0) work_a_unit_ = cores.costs.model.per_unit();
+  double part_on_a_gpu = 0;
+  for (const slot_set_load& each : loads_) {
+    if (!each.is_host() && !each.is_retired)
+      part_on_a_gpu = std::max(part_on_a_gpu, each.costs.model.saved().typical.seconds);
+  }
   queues_[*cores_].where->trial.count({.work = work_a_unit_ * part.units(),
                                        .now = now,
                                        .elapsed = elapsed,
                                        .is_on_a_gpu = !loads_[part.taker.slot_set].is_host(),
                                        .may_rest = is_open_to_trial(cores_over_gpus(loads_, part.whole)),
                                        .busy_cores = cores.busy,
-                                       .part_on_a_core = cores.costs.model.saved().typical.seconds});
+                                       .part_on_a_core = cores.costs.model.saved().typical.seconds,
+                                       .part_on_a_gpu = part_on_a_gpu});
 }
 
 double planner::finish(const assignment& part, outcome how, double now) {

@@ -17,6 +17,11 @@ constexpr double most_patience_with_trials = 450;
 
 bool is_loss(const sharing_gain& gain) { return gain.ratio != 0 && gain.ratio < gain_worth_the_cores; }
 
+double least_period(const sharing_trial::finished_part& part, bool rests) {
+  return std::max(shortest_period,
+                  parts_a_period * std::max(part.part_on_a_gpu, rests ? 0 : part.part_on_a_core));
+}
+
 }  // namespace
 
 void sharing_trial::recall(const sharing_gain& saved) noexcept {
@@ -38,12 +43,11 @@ void sharing_trial::count(const finished_part& part) noexcept {
     if (is_settled_) period_ = {};
     return;
   }
-  const double shortest = std::max(shortest_period, rests_ ? 0 : parts_a_period * part.part_on_a_core);
-  if (++period_.gpu_parts >= parts_a_period && period_.seconds >= shortest)
-    judge(std::exchange(period_, {}), part.part_on_a_core);
+  if (++period_.gpu_parts >= parts_a_period && period_.seconds >= least_period(part, rests_))
+    judge(std::exchange(period_, {}), part);
 }
 
-void sharing_trial::judge(const period& ended, double part_on_a_core) noexcept {
+void sharing_trial::judge(const period& ended, const finished_part& last) noexcept {
   double& own = rests_ ? alone_ : together_;
   own = std::lerp(own, ended.work / ended.seconds, own == 0 || is_trial_ ? 1 : weight_of_a_period);
   if (rests_ && together_ == 0) together_ = learnt_.ratio * alone_;
@@ -64,10 +68,8 @@ void sharing_trial::judge(const period& ended, double part_on_a_core) noexcept {
   }
 
   const double of_gpu_parts = ended.seconds * parts_a_period / static_cast<double>(ended.gpu_parts);
-  const double period_of_trial =
-      std::max({shortest_period, of_gpu_parts, rests_ ? parts_a_period * part_on_a_core : 0});
-  const double length =
-      period_of_trial + std::max(part_on_a_core, of_gpu_parts / 2);  // with the time to settle
+  const double to_settle = std::max(last.part_on_a_core, of_gpu_parts / 2);
+  const double length = to_settle + std::max(of_gpu_parts, least_period(last, !rests_));
   const double loss = rests_ ? 1 - learnt_.ratio : ended.work_of_cores / ended.work;
   is_trial_ = learnt_.idle > learnt_.patience * std::max(loss, least_loss_of_a_trial) * length;
   if (!is_trial_) return;

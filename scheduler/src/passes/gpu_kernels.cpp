@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <yoke/core/detail/context.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
 #include <yoke/scheduler/detail/gpu_start.hpp>
 
@@ -25,8 +26,9 @@ void prepare_gpus_for(const pass& work, pass_advisor& advisor) {
   if (prospect == gpu_prospect::none_here || !ready_gpus({&code, 1}).may_be_more) return;
   double never_asked = 0;
   const bool is_new = advisor.next_compile.compare_exchange_strong(never_asked, worth_a_compilation);
-  const double spent = advisor.seconds_spent() +
-                       (std::ranges::any_of(work.operands, is_mostly_on_a_device) ? worth_a_compilation : 0);
+  double spent = advisor.seconds_spent();
+  for (const operand& each : work.operands)
+    spent += bytes_missing_on(host_device(), each) / hoped_bytes_a_second;
   const bool matters = prospect == gpu_prospect::wanted && spent >= advisor.next_compile;
   if (matters) advisor.next_compile = compile_backoff * spent;
   if (!is_new && !matters) return;
@@ -38,7 +40,7 @@ void prepare_gpus_for(const pass& work, pass_advisor& advisor) {
   if (!ready_gpus({&code, 1}).may_be_more) return;
   if (matters) {
     compile_in_background(code);
-  } else {
+  } else if (is_first_run() || ready_gpus({}).ready.empty()) {
     compile_when_started(code);
   }
 }

@@ -7,7 +7,8 @@
 namespace yoke::detail {
 
 /// Where GPUs run or are starting, a pass that matters gets its kernel there: at once if that takes no
-/// compiler, and otherwise in the background. Any other pass gets it if `auto` ever starts them.
+/// compiler, and otherwise in the background. Any other pass gets it if `auto` starts them later, or in a
+/// first run, so that the next finds it in the cache.
 void prepare_gpus_for(const pass& work, pass_advisor& advisor);
 
 /// 0 once it is compiled there.

@@ -15,6 +15,7 @@ constexpr double ruled_out = std::numeric_limits<double>::infinity();
 
 // In seconds.
 constexpr double quickest_launch = 5e-6;
+constexpr double cost_of_a_wait = 8e-6;
 constexpr double cost_of_sharing = 0.3e-3;    // threads to start, and ends that do not quite meet
 constexpr double long_pass = 0.02;            // on the cores: too long to stake on a GPU that is not known
 constexpr double between_timings = 5e-3;      // of a GPU, each of which waits for it
@@ -102,7 +103,10 @@ way_cost pass_advisor::cost_on_gpu(const pass_facts& facts, std::size_t side, do
   }
   guess = std::max(guess, seconds_to_copy_(own.where, direction::upload, facts.streamed_bytes) / 2);
   cost_curve& curve = curve_of(facts, side);
-  const double run = std::max(estimate(curve, facts.size, guess + quickest_launch), quickest_launch);
+  // A timing includes a wait, which a loop of launches on resident data does without.
+  const double waiting = facts.sides[0].missing > 0 && facts.written_bytes > 0 ? cost_of_a_wait : 0;
+  const double run =
+      std::max(estimate(curve, facts.size, guess + quickest_launch) - waiting, quickest_launch);
   const double results = costs_->habits.results_read.share *
                          seconds_to_copy_(own.where, direction::download, facts.written_bytes);
   way_cost way =

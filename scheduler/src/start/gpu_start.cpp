@@ -127,6 +127,12 @@ void count_work(finished_work work) {
   own.work.count(work);
 }
 
+bool is_first_run() {
+  auto& own = immortal<process_account>();
+  const std::scoped_lock lock(own.mutex);
+  return own.work.is_first_run();
+}
+
 double speed_up_by_gpus() {
   auto& own = immortal<process_account>();
   const std::scoped_lock lock(own.mutex);

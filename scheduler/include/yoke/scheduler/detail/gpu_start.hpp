@@ -13,6 +13,7 @@ void announce_job(const job_costs& job, double size);
 void count_work(finished_work work);
 
 /// As `program_work`'s.
+[[nodiscard]] bool is_first_run();
 [[nodiscard]] double speed_up_by_gpus();
 
 enum class gpu_prospect : std::uint8_t { none_here, not_worth_starting, wanted };

@@ -26,9 +26,10 @@ class sharing_trial {
     double elapsed = 0;  ///< For which its job has had work since its last part ended.
     bool is_on_a_gpu = false;
 
-    bool may_rest = false;  ///< Whether the answer matters to its job. If not, the next two are not read.
+    bool may_rest = false;  ///< Whether the answer matters to its job. If not, the rest is not read.
     std::size_t busy_cores = 0;
     double part_on_a_core = 0;  ///< The usual seconds of one.
+    double part_on_a_gpu = 0;   ///< The same on the GPU where that is longest, which may hold up all others.
   };
 
   void count(const finished_part& part) noexcept;
@@ -42,7 +43,7 @@ class sharing_trial {
     std::size_t gpu_parts = 0;
   };
 
-  void judge(const period& ended, double part_on_a_core) noexcept;
+  void judge(const period& ended, const finished_part& last) noexcept;
   void turn(bool rests) noexcept;
 
   sharing_gain learnt_;

@@ -26,6 +26,8 @@ class program_work {
   /// wait for the driver to start, and another at its end for it to close.
   [[nodiscard]] bool wants_a_gpu(double ahead, double startup) const noexcept;
 
+  [[nodiscard]] bool is_first_run() const noexcept { return !earlier_; }
+
   /// What a GPU has done for this program so far, or in its last run. 0 if that is not known.
   [[nodiscard]] double speed_up() const noexcept;
 
