@@ -38,7 +38,7 @@ std::string verdict_on(const pipe_report& pipe, double core_load) {
 
 job_report job_report_of(const std::string& name, const auto& totals) {
   job_report job{name, {}, totals.choices};
-  std::ranges::stable_sort(job.choices, std::greater(), &choice_report::seconds);
+  std::ranges::sort(job.choices, std::greater(), &choice_report::seconds);
   double items = 0;
   double on_a_core = 0;
   for (const auto& [where, own] : totals.shares) {

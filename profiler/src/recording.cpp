@@ -74,7 +74,7 @@ class recording_of_process : immovable {
 }  // namespace
 
 void note(const part_note& part) { tell_journals(part); }
-void note(const choice_note& choice) { tell_journals(choice); }
+void note(const choice_note& choice) { tell_journals<const choice_note&>(choice); }
 void note(const pipe_note& pipe) { tell_journals(pipe); }
 
 // The linker is told to keep it, since a program that only launches kernels calls nothing on this floor.

@@ -118,12 +118,12 @@ channel& processor::own_channel() {
   return taken;
 }
 
-std::string processor::key_of(const source_code& source) {
+std::string processor::key_of(const source_code& source) const {
   refuse_if_inherited();
   return disk_cache::key_of(found_.driver->compiler() + '\n' + source.entry + '\n' + source.text);
 }
 
-bool processor::has_cached(const source_code& source) {
+bool processor::has_cached(const source_code& source) const {
   return cache_for(source).read(key_of(source)).has_value();
 }
 

@@ -59,7 +59,7 @@ class processor : immovable {
 
   /// From this process's programs, or else the disk cache, or else the compiler.
   device_kernel& load(const source_code& source);
-  [[nodiscard]] bool has_cached(const source_code& source);
+  [[nodiscard]] bool has_cached(const source_code& source) const;
 
  private:
   enum class health : std::uint8_t { sound, lost, announced };
@@ -70,7 +70,7 @@ class processor : immovable {
     std::unique_ptr<device_kernel> loaded;
   };
 
-  [[nodiscard]] std::string key_of(const source_code& source);
+  [[nodiscard]] std::string key_of(const source_code& source) const;
   [[nodiscard]] std::unique_ptr<device_kernel> load_or_compile(const source_code& source,
                                                                const std::string& key);
 

@@ -60,7 +60,10 @@ void give_back_host_block(void* memory) noexcept {
   const std::size_t bytes = malloc_usable_size(memory);
   std::unique_lock<std::mutex> lock;
   if (is_worth_keeping(bytes)) lock = std::unique_lock(immortal<kept_blocks>().mutex, std::try_to_lock);
-  if (!lock) return std::free(memory);
+  if (!lock) {
+    std::free(memory);
+    return;
+  }
   auto& kept = immortal<kept_blocks>();
   kept.oldest_first.push_back(memory);
   for (kept.bytes += bytes; kept.bytes > kept.most_bytes;

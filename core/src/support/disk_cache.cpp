@@ -90,7 +90,7 @@ void disk_cache::write(std::span<const std::pair<std::string, std::string>> entr
     bool has_grown = false;
     for (const auto& [key, contents] : entries) {
       has_grown = has_grown || !fs::exists(path_of(key));
-      write_file(path_of(key), key_of(key + contents) + '\n' + contents);
+      write_file(path_of(key), fmt::format("{}\n{}", key_of(key + contents), contents));
     }
     if (has_grown) trim();  // which looks at every file
   } catch (const std::runtime_error& failure) {

@@ -97,6 +97,7 @@ void executor::explain() const {
   if (!is_tracing() || !learns() || !rules_.explains_itself || (!chooses_gpus() && slot_sets_.size() == 1))
     return;
   std::vector<worker_share> shares;
+  shares.reserve(slot_sets_.size());
   for (std::size_t index = 0; index < slot_sets_.size(); ++index)
     shares.push_back(
         {slot_sets_[index].where(), planner_.units_done_by(index), planner_.seconds_alone(index)});

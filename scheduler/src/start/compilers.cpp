@@ -67,7 +67,10 @@ void compile_in_background(const kernel& code) {
 void compile_when_started(const kernel& code) {
   auto& all = immortal<kernel_backlog>();
   const std::scoped_lock lock(all.mutex);
-  if (!all.defers) return add_waiting(all, code);
+  if (!all.defers) {
+    add_waiting(all, code);
+    return;
+  }
   if (all.deferred.size() == most_deferred_kernels) all.deferred.pop_front();
   all.deferred.push_back(code);
 }

@@ -18,7 +18,8 @@ launch_prospects::launch_prospects(const sharing& rules)
 
 void launch_prospects::count(double seconds) {
   constexpr double between_looks = 2e-3;  // seconds, several times what the scheduler takes to start
-  if (!is_automatic_ || !costs_ || (uncounted_seconds_ += seconds) < between_looks * threads_) return;
+  if (!is_automatic_ || !costs_) return;
+  if (uncounted_seconds_.fetch_add(seconds) + seconds < between_looks * threads_) return;
   const double counted = uncounted_seconds_.exchange(0) / threads_;
   announce_job(*costs_, 0);
   count_work({counted, counted});
