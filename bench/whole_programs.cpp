@@ -73,7 +73,7 @@ class process_cell {
   double runs_a_second(const std::string& placement, bool is_first) {
     auto& [first, saved] = untaken_[placement];
     if (!(is_first ? first : saved)) std::tie(first, saved) = first_and_saved(placement);
-    return 1 / std::exchange(is_first ? first : saved, std::nullopt).value();
+    return 1 / std::exchange(is_first ? first : saved, std::nullopt).value_or(NAN);
   }
 
  private:
