@@ -36,9 +36,14 @@ void admission::allow_for_results_of(std::size_t bytes) noexcept {
   largest_result_ = std::max(largest_result_, bytes);
 }
 
-// A stage may make twice the bytes that a batch is sized for, so that ordinary variation cuts none.
+// A stage may make twice the bytes that a batch is sized for, and all batches a quarter more than they were
+// admitted for, so that ordinary variation cuts none.
 batch_limits admission::limits() const noexcept {
-  return {{threads_ * bytes_a_thread_ / most_resources}, 2 * bytes_a_batch, true};
+  const std::size_t bytes = threads_ * bytes_a_thread_;
+  return {.weigh = {bytes / most_resources},
+          .bytes = 2 * bytes_a_batch,
+          .is_timed = true,
+          .bytes_of_source = max_in_flight_ == 0 ? bytes + bytes / 4 : SIZE_MAX};
 }
 
 // Enough for the other workers to go on while order is kept behind an unusually slow batch. Where a

@@ -28,15 +28,15 @@ feeder::feeder(flow& run, std::size_t max_in_flight)
 void feeder::admit() {
   std::unique_lock lock(mutex_);
   for (supply found = supply::batch;
-       found != supply::none_now && cut_batches_ == 0 && admission_.room() != 0;) {
+       found != supply::none_now && needs_.cut_batches == 0 && admission_.room() != 0;) {
     if (idle_batches_.empty()) idle_batches_.push_back(&batches_.emplace_back());
     own_batch& next = *idle_batches_.back();
     idle_batches_.pop_back();
     next.cargo = {.limits = run_->limits_of(admission_)};
-    next.cargo.limits.cut_batches = &cut_batches_;
+    next.cargo.limits.of_source = next.needs = &needs_;
     next.turns.assign({{next_number_, next_number_ + 1}});
     next.order.assign({next_number_});
-    next.is_lost = next.is_cut = false;
+    next.is_lost = false;
     next.inputs = {admission_.room()};
     next.seconds = next.serial_seconds = 0;
     next.home = this;
@@ -70,7 +70,7 @@ void feeder::retire(batch& done) {
   {
     const std::scoped_lock lock(mutex_);
     admission_.leave(done.inputs, done.seconds, bytes, done.serial_seconds);
-    cut_batches_ -= done.is_cut ? 1 : 0;
+    done.leave_needs();
     idle_batches_.push_back(&static_cast<own_batch&>(done));  // NOLINT(*-static-cast-downcast)
     idle_batches_.back()->is_in_flight = false;
   }

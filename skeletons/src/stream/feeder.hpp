@@ -28,10 +28,6 @@ class feeder : public batch_owner {
   void wake() { reader_.try_put({}); }
 
   void retire(batch& done) override;
-
-  /// Nothing is admitted until that batch has retired, since the earlier items have proved a bad guide.
-  void note_cut() override { ++cut_batches_; }
-
   [[nodiscard]] bool has_in_flight(function_ref<bool(const batch&)> is_wanted) override;
   [[nodiscard]] bool is_empty();
 
@@ -63,7 +59,7 @@ class feeder : public batch_owner {
   };
   std::deque<own_batch> batches_;
   std::vector<own_batch*> idle_batches_;
-  std::atomic<std::size_t> cut_batches_ = 0;
+  overrun needs_;  // nothing is admitted while a batch is cut, since earlier items have proved a bad guide
   std::size_t next_number_ = 0;
   tbb::flow::broadcast_node<batch*> outlet_;
   tbb::flow::function_node<tbb::flow::continue_msg> reader_;

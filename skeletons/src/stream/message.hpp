@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <yoke/core/detail/function_ref.hpp>
@@ -37,6 +38,19 @@ struct turn {
 /// Graph messages must be copyable, so they are pointers to these. A serial stage must send a message for one
 /// that has to wait its turn, and that is null.
 struct batch {
+  /// Brings its source's `needs` up to date, after a stage.
+  void count_bytes() noexcept {
+    if (needs != nullptr && cargo.bytes > counted_bytes)
+      needs->bytes += cargo.bytes - std::exchange(counted_bytes, cargo.bytes);
+  }
+
+  /// Takes its own out of them, as it retires.
+  void leave_needs() noexcept {
+    if (needs == nullptr) return;
+    needs->bytes -= std::exchange(counted_bytes, 0);
+    needs->cut_batches -= std::exchange(is_cut, false) ? 1 : 0;
+  }
+
   parcel cargo;
   std::vector<turn> turns;  ///< One more for each loop or branch that it is inside; the innermost is last.
   loop_order order;
@@ -47,6 +61,8 @@ struct batch {
   double seconds = 0;
   double serial_seconds = 0;  ///< The most of them that one serial stage took.
   batch_owner* home = nullptr;
+  overrun* needs = nullptr;  ///< Null for a first piece, which stands for the batch that it was cut from.
+  std::size_t counted_bytes = 0;
   batch* parent = nullptr;  ///< Whose results it has, if they were drawn.
   std::atomic<std::size_t> holders =
       0;  ///< The partitions that work on it, or its children and their feeder.
@@ -59,9 +75,6 @@ class batch_owner : immovable {
 
   /// Takes back one that has left the stream.
   virtual void retire(batch& done) = 0;
-
-  /// One has been cut, and stays where it is until its pieces have retired.
-  virtual void note_cut() {}
 
   [[nodiscard]] virtual bool has_in_flight(function_ref<bool(const batch&)> is_wanted) = 0;
 };

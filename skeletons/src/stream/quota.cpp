@@ -36,4 +36,11 @@ std::uint64_t tick_soon() {
   return soon;
 }
 
+std::uint64_t batch_limits::last_tick_for(std::size_t items) const {
+  if (!is_timed || items <= 1) return UINT64_MAX;
+  const bool is_overrun =
+      of_source != nullptr && (of_source->cut_batches > 2 || of_source->bytes > bytes_of_source);
+  return is_overrun ? 1 : tick_soon();
+}
+
 }  // namespace yoke::detail

@@ -36,17 +36,18 @@ resumer::piece& resumer::add_piece(std::list<cut_batch>::iterator of, bool is_la
 
 batch& resumer::cut(batch& whole, const entrance& again) {
   whole.is_cut = true;
-  whole.home->note_cut();
+  if (whole.needs != nullptr) ++whole.needs->cut_batches;
   parcel& cargo = whole.cargo;
-  cargo.limits.cut_batches = nullptr;
+  cargo.limits.of_source = nullptr;
   const std::scoped_lock lock(mutex_);
-  const auto own = cuts_.insert(cuts_.end(), {&whole, &again, admission(run_->pool_size(), 0)});
+  const auto own = cuts_.emplace(cuts_.end(), whole, again, run_->pool_size());
   own->left = std::move(cargo.left);
   own->pattern = {.first = cargo.first,
                   .failed_rank = cargo.failed_rank,
                   .limits = cargo.limits,
                   .ranks = {own->left->origins.front().rank, cargo.ranks.last},
                   .notes = cargo.notes};
+  own->pattern.limits.of_source = &own->needs;
   piece& first = add_piece(own, false);
   first.cargo = std::exchange(cargo, {});
   first.cargo.ranks.last = own->pattern.ranks.first;
@@ -59,7 +60,7 @@ resumer::piece* resumer::next_piece(std::list<cut_batch>::iterator of) {
   const std::size_t waiting = left.origins.size() - of->taken;
   const bool has_its_share =
       resuming_ > 1 && of->in_flight * resuming_ >= pieces_a_thread * run_->pool_size();
-  const std::size_t count = std::min(waiting, of->bound.room());
+  const std::size_t count = of->needs.cut_batches == 0 ? std::min(waiting, of->bound.room()) : 0;
   if (of->is_dealt || has_its_share || (count == 0 && of->in_flight != 0)) return nullptr;
 
   loop_order order = of->whole->order;
@@ -67,6 +68,7 @@ resumer::piece* resumer::next_piece(std::list<cut_batch>::iterator of) {
   const bool is_futile = run_->is_past_failure(order) || run_->place().stop.stop_requested();
   piece& next = add_piece(of, is_futile || (left.is_end ? waiting == 0 : count == waiting));
   next.inputs = {count};
+  next.needs = &of->needs;
   of->bound.enter(next.inputs);
 
   parcel& pattern = of->pattern;
@@ -106,6 +108,7 @@ void resumer::retire(batch& done) {
     } else {
       of->bound.leave(done.inputs, done.seconds, bytes);
     }
+    done.leave_needs();
     whole.seconds += done.seconds;
     whole.cargo.bytes += bytes;
     pieces_.erase(own);

@@ -34,11 +34,15 @@ class resumer final : public batch_owner {
   struct piece;
 
   struct cut_batch {
+    cut_batch(batch& cut, const entrance& to_stage, std::size_t threads)
+        : whole(&cut), again(&to_stage), bound(threads, 0) {}
+
     batch* whole;
     const entrance* again;
     admission bound;
-    parcel pattern{};  // what its pieces have in common, with the ranks that are left
-    std::unique_ptr<leftovers> left{};
+    overrun needs;
+    parcel pattern;  // what its pieces have in common, with the ranks that are left
+    std::unique_ptr<leftovers> left;
     std::size_t taken = 0;
     std::uint64_t pieces = 0;
     std::uint64_t next_turn = 0;

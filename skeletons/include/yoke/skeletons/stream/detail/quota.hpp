@@ -41,20 +41,24 @@ class tick_watch {
   std::uint64_t seen_ = 0;
 };
 
+/// What the batches in flight from one source have turned out to need.
+struct overrun {
+  std::atomic<std::size_t> cut_batches = 0;
+  std::atomic<std::size_t> bytes = 0;
+};
+
 /// The default is no limit.
 struct batch_limits {
   scales weigh;
   std::size_t bytes = SIZE_MAX;
   bool is_timed = false;
 
-  /// How many batches from the same source are cut. If several are, the time is up at once, so that the
-  /// others do not hold up their pieces.
-  const std::atomic<std::size_t>* cut_batches = nullptr;
+  /// If several of its source's batches are cut, or they hold too much together, the time is up at once. So
+  /// the others neither hold up their pieces nor add to the excess.
+  const overrun* of_source = nullptr;
+  std::size_t bytes_of_source = SIZE_MAX;
 
-  [[nodiscard]] std::uint64_t last_tick_for(std::size_t items) const {
-    if (!is_timed || items <= 1) return UINT64_MAX;
-    return cut_batches != nullptr && *cut_batches > 2 ? 1 : tick_soon();
-  }
+  [[nodiscard]] std::uint64_t last_tick_for(std::size_t items) const;
 };
 
 /// One thread's, from now on.

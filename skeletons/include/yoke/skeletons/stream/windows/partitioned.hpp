@@ -55,6 +55,13 @@ class partitioned_windows : immovable {
       return advances.empty() ? watermark : std::max(watermark, advances.back().first);
     }
 
+    [[nodiscard]] std::size_t bytes() const noexcept {
+      std::size_t all = 0;
+      for (const lane& each : lanes)
+        all += each.items.size() * sizeof(timed_item) + each.events.size() * sizeof(event);
+      return all;
+    }
+
     std::vector<lane> lanes;
     std::vector<std::pair<std::int64_t, std::size_t>> advances{};  // of the watermark, with each one's index
     std::size_t size = 0;                                          // before any item that threw
@@ -147,8 +154,8 @@ class partitioned_windows : immovable {
     } catch (...) {
       failure = std::current_exception();
     }
+    batch.note_bytes(own.bytes() + batch.limits.weigh.of(results));
     batch.items = payload::of(std::move(results));
-    batch.note_bytes(batch.limits.weigh.of(batch.items_as<result>()));
     batch.origins = std::move(origins);
     batch.ranks = {0, SIZE_MAX};
     batch.failed_rank = SIZE_MAX;
