@@ -8,6 +8,7 @@ yoke_floor(scheduler ON profiler SOURCES
   src/jobs/gpu_starter.cpp
   src/jobs/job_size.cpp
   src/jobs/planner.cpp
+  src/jobs/planner_learning.cpp
   src/jobs/policy.cpp
   src/jobs/run_resources.cpp
   src/jobs/scheduler.cpp
@@ -15,12 +16,14 @@ yoke_floor(scheduler ON profiler SOURCES
   src/passes/automatic.cpp
   src/passes/copy_costs.cpp
   src/passes/cores.cpp
+  src/passes/facts.cpp
   src/passes/gpu_kernels.cpp
   src/passes/operand_bytes.cpp
   src/passes/pass_advisor.cpp
   src/passes/pass_policy.cpp
   src/passes/plan.cpp
   src/passes/records.cpp
+  src/passes/regret.cpp
   src/passes/shared.cpp
   src/run_scope.cpp
   src/start/compilers.cpp

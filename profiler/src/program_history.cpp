@@ -19,19 +19,19 @@ constexpr std::uintmax_t most_history_bytes = 32 << 10;  // about 400 runs
 
 disk_cache history_cache() { return disk_cache::named("programs-v1", most_history_bytes); }
 
-// The job's key has the program's name, which unlike the first word is the same from any folder.
-std::string arguments_of_this_process() {
+// The program goes by its file's name, which is the same from any folder.
+std::string command_of_this_process() {
   std::ifstream words("/proc/self/cmdline");
   std::string path;
   std::getline(words, path, '\0');
-  return {std::istreambuf_iterator<char>(words), {}};
+  return path.substr(path.rfind('/') + 1) + '\0' + std::string(std::istreambuf_iterator<char>(words), {});
 }
 
 }  // namespace
 
-std::string key_of_this_run(const job_costs& first_job, double size) {
-  return disk_cache::key_of(fmt::format("{} {} {} {}", first_job.key, std::lround(2 * std::log2(1 + size)),
-                                        core_count(), arguments_of_this_process()));
+std::string key_of_this_run(std::string_view first_job, double size) {
+  return disk_cache::key_of(fmt::format("{} {} {} {}", first_job, std::lround(2 * std::log2(1 + size)),
+                                        core_count(), command_of_this_process()));
 }
 
 std::optional<program_history> read_program_history(const std::string& key) {

@@ -7,7 +7,7 @@
 namespace yoke::detail {
 namespace {
 
-constexpr double start_and_close = 0.45;
+constexpr double start = 0.3;
 
 // A run with that much work, of which a GPU did all but the first third of a second.
 program_work after_a_run(program_work earlier, double on_cores, double speed_up) {
@@ -19,13 +19,11 @@ program_work after_a_run(program_work earlier, double on_cores, double speed_up)
 }
 
 bool starts_at_once_after(const program_work& run) {
-  return program_work(run.history()).wants_a_gpu(0, start_and_close);
+  return program_work(run.history()).wants_a_gpu(0, start);
 }
 
 TEST(start_policy, starts_for_a_job_that_will_outlast_the_start_up) {
-  const auto starts = [](job_progress seen) {
-    return program_work().wants_a_gpu(seen.ahead(), start_and_close);
-  };
+  const auto starts = [](job_progress seen) { return program_work().wants_a_gpu(seen.ahead(), start); };
   EXPECT_FALSE(starts({.seconds = 0.02, .done = 200, .backlog = 800}));
   EXPECT_TRUE(starts({.seconds = 0.02, .done = 200, .backlog = 20'000}));
   EXPECT_FALSE(starts({.seconds = 0.02, .done = 200, .backlog = 8000})) << "too close to call";
@@ -38,7 +36,7 @@ TEST(start_policy, starts_for_a_job_that_will_outlast_the_start_up) {
 TEST(start_policy, bets_on_many_short_jobs_once_they_add_up_to_half_a_start_up) {
   program_work run;
   int jobs = 0;
-  for (; !run.wants_a_gpu(0, start_and_close); ++jobs) run.count({0.01, 0.01});
+  for (; !run.wants_a_gpu(0, start); ++jobs) run.count({0.01, 0.01});
   EXPECT_EQ(jobs, 23);
 }
 
@@ -51,9 +49,9 @@ TEST(start_policy, starts_at_once_for_a_program_that_gained_last_time) {
 TEST(start_policy, does_not_repeat_a_bet_that_it_lost) {
   program_work again(after_a_run({}, 0.35, 10).history());
   again.count({0.35, 0.35});
-  EXPECT_FALSE(again.wants_a_gpu(0, start_and_close));
+  EXPECT_FALSE(again.wants_a_gpu(0, start));
   again.count({0.2, 0.2});
-  EXPECT_TRUE(again.wants_a_gpu(0, start_and_close)) << "this run is a longer one";
+  EXPECT_TRUE(again.wants_a_gpu(0, start)) << "this run is a longer one";
 }
 
 TEST(start_policy, takes_a_program_whose_runs_vary_at_the_shorter) {

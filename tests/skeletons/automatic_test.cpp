@@ -40,7 +40,7 @@ class advice : public support::auto_gpu_test {
   }
 
   double speed_up = 0;
-  pass_advisor advisor_{detail::costs_of({.name = "planted"}), detail::seconds_to_copy};
+  pass_advisor advisor_{detail::costs_of({.name = "planted"}), detail::timer_of_copies()};
 };
 
 TEST_F(advice, counts_the_copies_both_ways) {
@@ -67,7 +67,7 @@ TEST_F(advice, trusts_a_gpu_for_which_the_other_passes_vouch) {
 
 TEST_F(advice, forgets_the_times_of_a_host_loop_that_has_become_much_quicker) {
   EXPECT_EQ(settle({1e-2, 1e-3, 1}, 0, false), 1);
-  pass_advisor next_run(advisor_.costs(), detail::seconds_to_copy);
+  pass_advisor next_run(advisor_.costs(), detail::timer_of_copies());
   const pass_facts facts{.size = 1e6,
                          .threads = 4,
                          .seconds_on_one_core = 4e-4,

@@ -35,6 +35,20 @@ TEST_P(hybrid_farms, with_fixed_shares_deal_16_and_4_of_20) {
   }
 }
 
+TEST_P(hybrid_farms, with_fixed_shares_keep_their_turns_when_a_batch_is_cut) {
+  struct result {
+    [[nodiscard]] std::size_t bytes_held() const { return item % 500 == 499 ? 5 << 20 : 0; }
+
+    int item;
+    bool is_from_the_gpu;
+  };
+  const on scope(cpu_and_gpu());
+  const auto work = hyb_farm([](int x) { return result{x, false}; }, [](int x) { return result{x, true}; });
+  const auto results = run(work.workers(2, 1).round_robin(), count_to(5000), {.threads = 3});
+  EXPECT_EQ(std::ranges::count_if(results, [](result r) { return r.is_from_the_gpu == (r.item % 3 == 2); }),
+            5000);
+}
+
 TEST_P(hybrid_farms, with_fixed_shares_give_each_core_its_own_copy) {
   const on scope(cpu_and_gpu());
   const auto count_calls = [calls = 0](int) mutable { return ++calls; };

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include <yoke/core/detail/background.hpp>
 #include <yoke/core/detail/environment.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
 #include <yoke/core/testing.hpp>
@@ -33,6 +34,7 @@ class own_cache : public scratch_folder {
 class auto_gpu_test : public ::testing::Test {
  protected:
   void SetUp() override {
+    detail::end_background_work();  // or an earlier test's kernels would show in the counters
     if (std::ranges::none_of(devices(), [](device each) { return each.info().is_gpu; })) {
       YOKE_NEEDS_POCL();
       pretence_.emplace(testing::pretend_gpu::startup{});
@@ -46,6 +48,7 @@ class auto_gpu_test : public ::testing::Test {
   void warm_up(const auto& work) const {
     const on there(gpu());
     work();
+    detail::end_background_work();
   }
 
  private:

@@ -92,7 +92,7 @@ void executor::enqueue(job work) {
   const piece whole{next_job_++, work.size, {0, work.size.items()}};
   if (chooses_gpus() && whole.job == 0) {
     const bool is_stream = work.size.has_calls() || work.size.shortest_part() > 0;
-    announce_job(*rules_.costs, is_stream ? 0 : whole.units());
+    announce_job(rules_.costs->key, is_stream ? 0 : whole.units());
   }
   if (work.trial_on) {
     planner_.pin(whole, *work.trial_on, now);
@@ -127,6 +127,7 @@ void executor::deal(const piece& whole, double now) {
   switch (rules_.how) {
     case sharing::method::learnt: share(whole, now); return;
     case sharing::method::round_robin:
+      next_in_turn_ = whole.whole.first_turn().value_or(next_in_turn_);
       for (const std::uint64_t item : whole.range)
         planner_.pin({whole.job, whole.whole, {item, item + 1}}, next_in_turn_++ % slot_sets_.size(), now);
       return;

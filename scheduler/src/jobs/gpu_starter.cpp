@@ -17,7 +17,7 @@ constexpr std::chrono::milliseconds between_looks(5);
 
 bool await_long_work(executor& watched, const std::stop_token& stop) {
   while (const std::optional<job_progress> progress = watched.await_work(stop)) {
-    const gpu_prospect prospect = consider_gpus(progress->ahead());
+    const gpu_prospect prospect = consider_gpus(progress->ahead()).prospect;
     if (prospect != gpu_prospect::not_worth_starting) return prospect == gpu_prospect::wanted;
     sleep_unless_stopped(between_looks, stop);
   }

@@ -1,4 +1,4 @@
-// Gathering the facts about a pass, following the advice, and keeping the containers' accounts.
+// Asking for advice on a pass, and following it.
 #include "passes/automatic.hpp"
 
 #include <algorithm>
@@ -9,17 +9,17 @@
 #include <yoke/core/detail/core_reservation.hpp>
 #include <yoke/core/detail/failure.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
-#include <yoke/core/detail/immortal.hpp>
 #include <yoke/core/detail/thread_pool.hpp>
 #include <yoke/core/error.hpp>
-#include <yoke/core/pinned.hpp>
 #include <yoke/scheduler/detail/gpu_start.hpp>
 
 #include "choices.hpp"
 #include "passes/cores.hpp"
+#include "passes/facts.hpp"
 #include "passes/gpu_kernels.hpp"
 #include "passes/operand_bytes.hpp"
 #include "passes/records.hpp"
+#include "passes/regret.hpp"
 #include "passes/shared.hpp"
 
 namespace yoke::detail {
@@ -28,98 +28,6 @@ namespace {
 bool is_all_on(device where, std::span<const operand> operands) {
   return std::ranges::all_of(operands,
                              [&](const operand& each) { return bytes_missing_on(where, each) == 0; });
-}
-
-// Whether it goes through a GPU at each pass, and never stays there.
-bool must_stream(const operand& each, device gpu) {
-  return each.array->data->is_borrowed() ||
-         each.array->range().size() * each.element_size() > gpu.info().largest_buffer;
-}
-
-// Totals that go straight to the host are too few to matter.
-bool has_bulk(const operand& each) {
-  return each.array != nullptr && (each.use != operand_access::combined || !each.array->data->is_borrowed());
-}
-
-// Beside those that `auto` has made ready, any other on which the user has left an operand.
-gpus_at_hand gpus_for(const pass& work) {
-  gpus_at_hand gpus = ready_gpus({work.code->device_code(), 1});
-  for (const operand& each : work.operands) {
-    const std::optional<device> holder = main_holder_of(each);
-    if (holder && work.code->device_code()->runs_on(*holder) && std::ranges::count(gpus.ready, *holder) == 0)
-      gpus.ready.push_back(*holder);
-  }
-  return gpus;
-}
-
-std::string_view memory_of(const pass& work, device gpu) {
-  std::string_view found = "resident";
-  for (const operand& each : work.operands) {
-    if (!has_bulk(each) || !must_stream(each, gpu)) continue;
-    if (!is_pinned_for(gpu, each.array->data->host(each.array->range()))) return "streamed";
-    found = "pinned";
-  }
-  return found;
-}
-
-pass_facts facts_of(const context& run, const pass& work, index_range part) {
-  const gpus_at_hand gpus = gpus_for(work);
-  pass_facts facts{.size = static_cast<double>(work.blocks.shape.size()),
-                   .threads = run.threads,
-                   .seconds_on_one_core = seconds_on_one_core(work, part),
-                   .may_get_a_gpu = gpus.may_be_more,
-                   .speed_up = gpus.ready.empty() ? 0 : speed_up_by_gpus(),
-                   .is_indivisible = work.is_indivisible()};
-  facts.sides.reserve(gpus.ready.size() + 1);
-  facts.sides.push_back({host_device()});
-  if (gpus.ready.empty()) {
-    facts.read_bytes = bytes_read_by(work.operands);
-    return facts;
-  }
-
-  for (const device gpu : gpus.ready)
-    facts.sides.push_back({.where = gpu, .compile = seconds_to_compile(work, gpu)});
-  facts.memory = memory_of(work, gpus.ready.front());
-  for (const operand& each : work.operands) {
-    if (!has_bulk(each)) continue;
-    const double bytes = bytes_of(each);
-    if (must_stream(each, gpus.ready.front())) {
-      facts.streamed_bytes += bytes;
-      continue;
-    }
-    (each.is_input() ? facts.read_bytes : facts.written_bytes) += bytes;
-    for (pass_facts::side& side : facts.sides) {
-      const double missing = bytes_missing_on(side.where, each);
-      side.missing += missing;
-      side.unpaid += missing * (1 - each.array->data->history().regret);
-    }
-  }
-  return facts;
-}
-
-// Before the pass. Inputs that move to its processor start afresh, and the others add this pass's loss to
-// their regret. Returns what the results inherit, so that a loop through temporaries counts as one over the
-// same container.
-double add_regret(const pass& work, double payment, std::optional<device> moving_to) {
-  std::optional<double> least;
-  for (const operand& each : work.operands) {
-    if (!each.is_input() || each.array->data->is_borrowed()) continue;
-    std::atomic<double>& paid = each.array->data->history().regret;
-    const bool moves = moving_to && bytes_missing_on(*moving_to, each) > 0;
-    const double now = regret_after(paid.load(std::memory_order_relaxed), payment, moves);
-    paid.store(now, std::memory_order_relaxed);
-    least = std::min(least.value_or(now), now);
-  }
-  return least.value_or(0);
-}
-
-void mark_results(const pass& work, double regret, pass_advisor* writer) {
-  for (const operand& each : work.operands) {
-    if (!each.is_output() || each.array->data->is_borrowed()) continue;
-    each.array->data->history().regret.store(regret, std::memory_order_relaxed);
-    each.array->data->history().writers_flag.store(writer != nullptr ? &writer->results_were_wanted : nullptr,
-                                                   std::memory_order_release);
-  }
 }
 
 // Whether it is shared only so that a GPU can join. Its scheduler then knows best where it ran.
@@ -223,28 +131,31 @@ std::optional<device> holder_of_a_scalar(const pass& work) {
 
 // A few elements show what the cores can do. That is put off where a GPU has the data or has done well by the
 // program, unless it would keep the pass waiting for the compiler.
-bool may_probe(const context& run, const pass& work, const pass_advisor& advisor) {
+bool may_probe(const context& run, const pass& work, const pass_advisor& advisor, bool has_a_gpu,
+               double speed_up) {
   if (work.code->seconds_an_element != 0) return false;
   const bool is_here = is_all_on(host_device(), work.operands);
   if (!is_here && work.is_indivisible()) return false;
-  return advisor.seconds_spent() > run.tuned->seconds_before_a_probe ||
-         ready_gpus({work.code->device_code(), 1}).ready.empty() ||
-         (is_here && speed_up_by_gpus() < trusted_speed_up);
+  return advisor.seconds_spent() > run.tuned->seconds_before_a_probe || !has_a_gpu ||
+         (is_here && speed_up < trusted_speed_up);
 }
 
 void ask_and_run(const context& run, const pass& work, pass_advisor& advisor) {
-  announce_job(*advisor.costs(), static_cast<double>(work.blocks.shape.size()));
+  announce_job(advisor.costs()->key, static_cast<double>(work.blocks.shape.size()));
   standing_advice& standing = standing_advice_for(run, work, advisor);
   const auto repeats = static_cast<double>(std::exchange(standing.repeats_made, 0));
   const auto [seconds_each, on_cores_each, had_a_gpu] = standing.each_repeat;
-  count_work({repeats * seconds_each, repeats * on_cores_each, had_a_gpu});
+  if (repeats != 0) count_work({repeats * seconds_each, repeats * on_cores_each, had_a_gpu});
 
-  prepare_gpus_for(work, advisor);
-  const index_range part =
-      may_probe(run, work, advisor) ? after_probe(run, work, work.all_blocks()) : work.all_blocks();
+  // Nothing is known to be ahead. A long pass is shared, and its scheduler sees how long it is.
+  const gpu_outlook outlook = consider_gpus(0);
+  gpus_at_hand gpus = prepare_gpus_for(work, advisor, outlook);
+  index_range part = work.all_blocks();
+  if (may_probe(run, work, advisor, !gpus.ready.empty(), outlook.speed_up))
+    part = after_probe(run, work, part);
   if (part.empty()) return;
 
-  pass_facts facts = facts_of(run, work, part);
+  pass_facts facts = facts_of(run, work, part, std::move(gpus), outlook.speed_up);
   facts.seconds_unreported = repeats * seconds_each;
   const pass_advice advice = advisor.advise(facts);
   const pass_facts::side& chosen = facts.sides[advice.side];
@@ -325,11 +236,7 @@ bool are_bound_for_a_gpu(std::span<const operand> inputs) {
 }
 
 void run_in_place_of_a_gpu(const context& run, const pass& work) {
-  const std::shared_ptr<job_costs>& any_such = immortal([&] {
-    return costs_of(
-        {.name = "an algorithm for the cores", .address = work.code->origin(), .is_saved = false});
-  });
-  announce_job(*any_such, static_cast<double>(work.blocks.shape.size()));
+  announce_job(work.code->name(), static_cast<double>(work.blocks.shape.size()));
   consider_gpus(0);
   const double began = seconds_now();
   run_on_cores(run, work, work.all_blocks());

@@ -35,4 +35,9 @@ double seconds_to_copy(device gpu, direction way, double bytes) {
   return near->samples < 2 ? std::min(seen, hoped) : seen;
 }
 
+pass_advisor::copy_timer timer_of_copies() {
+  static_cast<void>(machine_costs());  // whose first use takes a lock that must not come after a job's
+  return seconds_to_copy;
+}
+
 }  // namespace yoke::detail

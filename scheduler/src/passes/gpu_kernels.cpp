@@ -1,11 +1,9 @@
 // Which passes matter, and when one waits for the start.
 #include "passes/gpu_kernels.hpp"
 
-#include <algorithm>
+#include <vector>
 
 #include <yoke/core/detail/context.hpp>
-#include <yoke/core/detail/gpu_search.hpp>
-#include <yoke/scheduler/detail/gpu_start.hpp>
 
 #include "passes/operand_bytes.hpp"
 #include "start/compilers.hpp"
@@ -19,30 +17,32 @@ constexpr double usual_compilation = 0.15;  // seconds
 
 }  // namespace
 
-void prepare_gpus_for(const pass& work, pass_advisor& advisor) {
-  // Nothing is known to be ahead. A long pass is shared, and its scheduler sees how long it is.
-  const gpu_prospect prospect = consider_gpus(0);
+gpus_at_hand prepare_gpus_for(const pass& work, pass_advisor& advisor, const gpu_outlook& outlook) {
+  if (outlook.prospect == gpu_prospect::none_here) return {};
   const kernel& code = *work.code->device_code();
-  if (prospect == gpu_prospect::none_here || !ready_gpus({&code, 1}).may_be_more) return;
+  gpus_at_hand with_kernel = ready_gpus({&code, 1});
+  if (!with_kernel.may_be_more) return with_kernel;
   double never_asked = 0;
   const bool is_new = advisor.next_compile.compare_exchange_strong(never_asked, worth_a_compilation);
   double spent = advisor.seconds_spent();
   for (const operand& each : work.operands)
     spent += bytes_missing_on(host_device(), each) / hoped_bytes_a_second;
-  const bool matters = prospect == gpu_prospect::wanted && spent >= advisor.next_compile;
+  const bool matters = outlook.prospect == gpu_prospect::wanted && spent >= advisor.next_compile;
   if (matters) advisor.next_compile = compile_backoff * spent;
-  if (!is_new && !matters) return;
+  if (!is_new && !matters) return with_kernel;
 
-  if (is_worth_waiting(speed_up_by_gpus(), bytes_kept_by(work.operands))) await_gpus();
-  for (const device gpu : ready_gpus({}).ready) {
+  if (is_worth_waiting(outlook.speed_up, bytes_kept_by(work.operands))) await_gpus();
+  const std::vector<device> running = ready_gpus({}).ready;
+  for (const device gpu : running) {
     if (code.runs_on(gpu) && is_cached_for(code, gpu)) make_ready(gpu, {&code, 1});
   }
-  if (!ready_gpus({&code, 1}).may_be_more) return;
-  if (matters) {
+  with_kernel = ready_gpus({&code, 1});
+  if (with_kernel.may_be_more && matters) {
     compile_in_background(code);
-  } else if (is_first_run() || ready_gpus({}).ready.empty()) {
+  } else if (with_kernel.may_be_more && (outlook.is_first_run || running.empty())) {
     compile_when_started(code);
   }
+  return with_kernel;
 }
 
 double seconds_to_compile(const pass& work, device gpu) {

@@ -45,4 +45,13 @@ std::optional<device> main_holder_of(const operand& each) {
   return std::nullopt;
 }
 
+bool must_stream(const operand& each, device gpu) {
+  return each.array->data->is_borrowed() ||
+         each.array->range().size() * each.element_size() > gpu.info().largest_buffer;
+}
+
+bool has_bulk(const operand& each) {
+  return each.array != nullptr && (each.use != operand_access::combined || !each.array->data->is_borrowed());
+}
+
 }  // namespace yoke::detail

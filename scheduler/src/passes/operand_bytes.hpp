@@ -17,6 +17,12 @@ namespace yoke::detail {
 /// Those that would have to cross the bus first.
 [[nodiscard]] double bytes_missing_on(device where, const operand& each);
 
+/// Whether it goes through a GPU at each pass, and never stays there.
+[[nodiscard]] bool must_stream(const operand& each, device gpu);
+
+/// False for totals that go straight to the host, which are too few to matter.
+[[nodiscard]] bool has_bulk(const operand& each);
+
 /// The device that has more of an input than the host has.
 [[nodiscard]] std::optional<device> main_holder_of(const operand& each);
 [[nodiscard]] inline bool is_mostly_on_a_device(const operand& each) {

@@ -7,7 +7,6 @@
 
 #include <yoke/core/detail/clock.hpp>
 #include <yoke/profiler/detail/notes.hpp>
-#include <yoke/scheduler/detail/gpu_start.hpp>
 
 #include "passes/copy_costs.hpp"
 
@@ -17,11 +16,10 @@ pass_advisor& advisor_of(program& code) {
   void* known = code.advisor;
   if (known != nullptr) return *static_cast<pass_advisor*>(known);
   const kernel& text = *code.device_code();
-  static_cast<void>(machine_costs());  // whose first use takes a lock that must not come after a job's
   auto made = std::make_unique<pass_advisor>(
       costs_of(
           {.name = code.name(), .code = text_of(text), .address = code.origin(), .origin = origin_of(text)}),
-      seconds_to_copy);
+      timer_of_copies());
   // It is never destroyed, since containers point into it.
   return code.advisor.compare_exchange_strong(known, made.get()) ? *made.release()
                                                                  : *static_cast<pass_advisor*>(known);

@@ -1,5 +1,6 @@
 // The process's account of its work, and the thread that starts the GPUs.
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <memory>
@@ -43,16 +44,16 @@ void record_start(double seconds) {
   machine_costs().unsaved_seconds += seconds;
 }
 
-double remembered_startup() {
+double remembered_start() {
   const std::scoped_lock lock(machine_costs().mutex);
   const cost_curve::timing* known = starts().nearest(1);
-  return (1 + closing_over_starting) * (known != nullptr ? known->seconds : usual_start);
+  return known != nullptr ? known->seconds : usual_start;
 }
 
 struct process_account {
   std::mutex mutex;
-  std::string key;  // empty before the first job
-  std::uint32_t times_cleared = 0;
+  std::string key;
+  std::atomic<std::int64_t> times_cleared = -1;  // when the key was made
   program_work work;
   std::optional<program_work> until_a_fork;
   bool is_child = false;
@@ -105,17 +106,30 @@ void start_all(const std::stop_token& stop) {
   if (!has_found && !stop.stop_requested()) own.next_search = seconds_now() + between_vain_searches;
 }
 
+gpu_prospect start_if_it_pays(process_account& own, double ahead, double start) {
+  if (start == 0 || own.is_starting) return gpu_prospect::wanted;
+  if (seconds_now() < own.next_search) return gpu_prospect::none_here;
+  if (!own.work.wants_a_gpu(ahead, start)) return gpu_prospect::not_worth_starting;
+  log_debug("auto: looking for GPUs");
+  in_background(start_all);
+  own.is_starting = true;
+  compile_deferred_kernels();
+  own.overdue_at = seconds_now() + 2 * start;
+  return gpu_prospect::wanted;
+}
+
 }  // namespace
 
 job_costs& machine_costs() { return *immortal<machine_model>().costs; }
 
-void announce_job(const job_costs& job, double size) {
+void announce_job(std::string_view key, double size) {
   const std::uint32_t times_cleared = machine_costs().times_cleared;
-  static const history_keeper keeper;
   auto& own = immortal<process_account>();
+  if (own.times_cleared == times_cleared) return;
+  static const history_keeper keeper;
   const std::scoped_lock lock(own.mutex);
-  if (own.is_child || (!own.key.empty() && own.times_cleared == times_cleared)) return;
-  own.key = key_of_this_run(job, size);
+  if (own.is_child || own.times_cleared == times_cleared) return;
+  own.key = key_of_this_run(key, size);
   own.times_cleared = times_cleared;
   own.work = program_work(read_program_history(own.key));
 }
@@ -127,33 +141,13 @@ void count_work(finished_work work) {
   own.work.count(work);
 }
 
-bool is_first_run() {
+gpu_outlook consider_gpus(double ahead) {
+  const std::optional<double> start = expected_gpu_startup([] { return remembered_start(); });
   auto& own = immortal<process_account>();
   const std::scoped_lock lock(own.mutex);
-  return own.work.is_first_run();
-}
-
-double speed_up_by_gpus() {
-  auto& own = immortal<process_account>();
-  const std::scoped_lock lock(own.mutex);
-  return own.work.speed_up();
-}
-
-gpu_prospect consider_gpus(double ahead) {
-  const std::optional<double> startup = expected_gpu_startup([] { return remembered_startup(); });
-  auto& own = immortal<process_account>();
-  const std::scoped_lock lock(own.mutex);
-  own.has_no_gpu = !startup;
-  if (!startup) return gpu_prospect::none_here;
-  if (*startup == 0 || own.is_starting) return gpu_prospect::wanted;
-  if (seconds_now() < own.next_search) return gpu_prospect::none_here;
-  if (!own.work.wants_a_gpu(ahead, *startup)) return gpu_prospect::not_worth_starting;
-  log_debug("auto: looking for GPUs");
-  in_background(start_all);
-  own.is_starting = true;
-  compile_deferred_kernels();
-  own.overdue_at = seconds_now() + 2 * *startup / (1 + closing_over_starting);
-  return gpu_prospect::wanted;
+  own.has_no_gpu = !start;
+  return {start ? start_if_it_pays(own, ahead, *start) : gpu_prospect::none_here, own.work.speed_up(),
+          own.work.is_first_run()};
 }
 
 bool are_gpus_starting() {

@@ -6,7 +6,8 @@
 namespace yoke::detail {
 namespace {
 
-constexpr double work_before_a_bet = 0.5;          // of the start-up
+constexpr double closing_over_starting = 0.5;      // a process waits at its end for the driver to close
+constexpr double work_before_a_bet = 0.75;         // of the start
 constexpr double longer_than_usual = 1.5;          // beyond which a run is not like the last
 constexpr double work_to_remember = 0.05;          // seconds
 constexpr double work_for_a_speed_up = 0.05;       // seconds
@@ -22,17 +23,17 @@ void program_work::count(const finished_work& work) noexcept {
   with_a_gpu_.on_cores += work.on_cores;
 }
 
-bool program_work::wants_a_gpu(double ahead, double startup) const noexcept {
+bool program_work::wants_a_gpu(double ahead, double start) const noexcept {
   // A program whose runs vary is taken at the shorter, so that a short run seldom pays.
   const double usual = earlier_ ? std::min(earlier_->last_work, earlier_->work_before) : 0;
-  const double starting = startup / (1 + closing_over_starting);
   const double hoped =
       speed_up() * (earlier_ && !has_measured() ? 1 + hope_a_run * (1 + earlier_->runs_since) : 1);
   const double saved_share = hoped > 0 ? 1 - 1 / hoped : 1;
-  if ((std::max(ahead, usual - on_cores_) - starting) * saved_share >= startup - starting) return true;
+  if ((std::max(ahead, usual - on_cores_) - start) * saved_share >= closing_over_starting * start)
+    return true;
 
   // Where the future is unknown, work that has gone on for a while is likely to go on.
-  return on_cores_ >= std::max(work_before_a_bet * startup, longer_than_usual * usual);
+  return on_cores_ >= std::max(work_before_a_bet * start, longer_than_usual * usual);
 }
 
 bool program_work::has_measured() const noexcept {

@@ -21,13 +21,14 @@ void launch_prospects::count(double seconds) {
   if (!is_automatic_ || !costs_) return;
   if (uncounted_seconds_.fetch_add(seconds) + seconds < between_looks * threads_) return;
   const double counted = uncounted_seconds_.exchange(0) / threads_;
-  announce_job(*costs_, 0);
+  announce_job(costs_->key, 0);
   count_work({counted, counted});
-  if (consider_gpus(0) == gpu_prospect::wanted) is_without_gpu_ = false;
+  if (consider_gpus(0).prospect == gpu_prospect::wanted) is_without_gpu_ = false;
 }
 
 void launch_prospects::look_again() {
-  if (has_cores_ && is_automatic_ && consider_gpus(0) == gpu_prospect::none_here) is_without_gpu_ = true;
+  if (has_cores_ && is_automatic_ && consider_gpus(0).prospect == gpu_prospect::none_here)
+    is_without_gpu_ = true;
 }
 
 // A batch then takes up to a tenth of a second on all the threads, and not 600 microseconds on one.

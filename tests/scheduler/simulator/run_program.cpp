@@ -60,7 +60,7 @@ class automatic_run {
   };
 
   void consider_the_gpu(double ahead, double after) {
-    if (std::isinf(ready_at_) && work_.wants_a_gpu(ahead, 1.5 * task_->start))
+    if (std::isinf(ready_at_) && work_.wants_a_gpu(ahead, task_->start))
       ready_at_ = now_ + after + task_->start + (saved_->has_compiled ? 0 : seconds_to_compile);
   }
 

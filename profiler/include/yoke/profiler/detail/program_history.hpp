@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include <yoke/profiler/detail/job_costs.hpp>
 
@@ -18,7 +19,7 @@ struct program_history {
 
 /// Runs are alike if they have the same command line, and their first job has the same code and about the
 /// same size.
-[[nodiscard]] std::string key_of_this_run(const job_costs& first_job, double size);
+[[nodiscard]] std::string key_of_this_run(std::string_view first_job, double size);
 
 [[nodiscard]] std::optional<program_history> read_program_history(const std::string& key);
 void write_program_history(const std::string& key, const program_history& history);

@@ -46,6 +46,10 @@ class job_size {
   [[nodiscard]] job_size in_parts_of(double seconds) const noexcept;
   [[nodiscard]] double shortest_part() const noexcept { return shortest_part_; }
 
+  /// Under round robin, the turn of its first item. Without one it follows the job before.
+  void set_first_turn(std::uint64_t turn) noexcept { first_turn_ = turn; }
+  [[nodiscard]] std::optional<std::uint64_t> first_turn() const noexcept { return first_turn_; }
+
   /// One for each item, or none if no GPU holds any.
   void set_residence(std::vector<item_residence> all);
   [[nodiscard]] std::span<const item_residence> residence() const noexcept;
@@ -65,6 +69,7 @@ class job_size {
   std::uint64_t indices_ = items_;
   double shortest_part_ = 0;
   bool has_calls_ = false;
+  std::optional<std::uint64_t> first_turn_;
   std::shared_ptr<const std::vector<double>> sums_;  // of the weights before each item
   std::shared_ptr<const std::vector<item_residence>> residence_;
 };

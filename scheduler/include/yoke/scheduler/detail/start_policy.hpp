@@ -22,9 +22,8 @@ class program_work {
 
   void count(const finished_work& work) noexcept;
 
-  /// `ahead` is the work that is known to be coming. `startup` is what a process pays for having a GPU: a
-  /// wait for the driver to start, and another at its end for it to close.
-  [[nodiscard]] bool wants_a_gpu(double ahead, double startup) const noexcept;
+  /// `ahead` is the work that is known to be coming. `start` is the time that a driver takes to start.
+  [[nodiscard]] bool wants_a_gpu(double ahead, double start) const noexcept;
 
   [[nodiscard]] bool is_first_run() const noexcept { return !earlier_; }
 
@@ -48,8 +47,5 @@ class program_work {
 
 /// With this much for the whole program, no pass is likely to be slow on the GPU.
 constexpr double trusted_speed_up = 4;
-
-/// Closing a driver takes about half as long as starting it.
-constexpr double closing_over_starting = 0.5;
 
 }  // namespace yoke::detail

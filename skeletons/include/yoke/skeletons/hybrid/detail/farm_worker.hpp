@@ -45,12 +45,14 @@ class hybrid_farm_worker : public prompt_worker<hybrid_farm_result<In, Sides>> {
   using each = hybrid_farm_result<In, Sides>;
 
   struct job : batch_job {
-    job(parcel& batch, std::vector<double> of_items)
+    job(parcel& batch, std::vector<double> of_items, std::uint64_t items_before)
         : batch_job(batch),
+          first_turn(items_before),
           weights(std::move(of_items)),
           results(input.size_of<In>()),
           states(results.size()) {}
 
+    std::uint64_t first_turn;  // so that what a quota leaves goes to the same workers
     std::vector<double> weights;
     result_slots<each> results;
     std::vector<item_state> states;
@@ -74,16 +76,18 @@ class hybrid_farm_worker : public prompt_worker<hybrid_farm_result<In, Sides>> {
   }
 
   [[nodiscard]] graph::asynchronous as_stage() const {
-    return {[own = *this](parcel& batch, graph::completion done) { own.submit(batch, std::move(done)); },
-            [workers = &*scheduler_] { return workers->seconds_backed_up(); }};
+    return {
+        [own = *this](parcel& batch, graph::completion done) mutable { own.submit(batch, std::move(done)); },
+        [workers = &*scheduler_] { return workers->seconds_backed_up(); }};
   }
 
  private:
-  void submit(parcel& batch, graph::completion done) const {
+  void submit(parcel& batch, graph::completion done) {
     job_slice<job>& slice = detail::open_slice<job>(batch, [&] {
       std::vector<double> weights = weigh(batch);
       static_cast<void>(batch.items_as<In>());  // a side may change its item, so none is left lent
-      const auto made = std::make_shared<job>(batch, std::move(weights));
+      const auto made = std::make_shared<job>(batch, std::move(weights), items_submitted_);
+      items_submitted_ += made->results.size();
       return job_slice<job>{made, {0, made->results.size()}};
     });
     const auto close = [&batch, &own = *slice.job] {
@@ -116,6 +120,7 @@ class hybrid_farm_worker : public prompt_worker<hybrid_farm_result<In, Sides>> {
     job_size size = Sides::is_weighted
                         ? job_size::weighed(std::span(slice.job->weights).subspan(first, last - first))
                         : job_size::calls(last - first);
+    size.set_first_turn(slice.job->first_turn + first);
     detail::note_residence(size,
                            slice.job->input.template begin_of<In>() + static_cast<std::ptrdiff_t>(first));
     return size;
@@ -147,6 +152,7 @@ class hybrid_farm_worker : public prompt_worker<hybrid_farm_result<In, Sides>> {
 
   shared_scheduler<running_sides<In, Sides>> scheduler_;
   stage_policy watch_;
+  std::uint64_t items_submitted_ = 0;
 };
 
 }  // namespace yoke::detail
