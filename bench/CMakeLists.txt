@@ -78,7 +78,7 @@ yoke_strict(yoke_bench_program)
 set_target_properties(yoke_bench_program PROPERTIES UNITY_BUILD OFF) # its examples have names in common
 add_dependencies(yoke_bench yoke_bench_program)
 
-add_executable(yoke_soak soak.cpp)
+add_executable(yoke_soak soak/arrays.cpp soak/main.cpp soak/streams.cpp)
 target_link_libraries(yoke_soak PRIVATE yoke::yoke fmt::fmt)
 yoke_strict(yoke_soak)
 add_test(NAME a_short_soak COMMAND yoke_soak 10 CONFIGURATIONS soak) # which only `./dev sanitize` asks for
