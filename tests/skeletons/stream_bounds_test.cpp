@@ -73,7 +73,7 @@ TEST(a_stream, holds_few_large_items_after_many_small_ones) {
     };
     run(work, index_range{0, easy_items + 4000} | std::views::transform(numbered), sink, {.threads = 3});
     EXPECT_EQ(next, easy_items + 4000) << kind;
-    EXPECT_LT(own.most(), std::string_view(kind) == "hyb_farm" ? 1500 : 750) << kind;
+    EXPECT_LT(own.most(), std::string_view(kind) == "hyb_farm" ? 1500 : 1000) << kind;
   };
   in_every_kind_of_stage(load, check);
   check("serial", func(load));

@@ -49,7 +49,7 @@ class flow : immovable {
   /// The batch itself; or if the stage has left some of its items, its first piece.
   [[nodiscard]] batch* cut_if_unfinished(batch* done, const resumer::entrance& again) {
     done->cargo.is_resumed = false;
-    done->count_bytes();
+    done->count_bytes(done->cargo.bytes);
     return done->cargo.left ? &resumer_.cut(*done, again) : done;
   }
 

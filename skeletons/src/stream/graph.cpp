@@ -294,7 +294,7 @@ void graph::add_partitions(const stage_label& label, partitioned steps) {
     partitions.push_back(
         &run_->make_node<router_node>(tbb::flow::serial, [=, run = run_, &kept](batch* next) {
           double seconds = 0;  // several partitions have `next` at once
-          const auto own_part = [&] { kept.work(next->cargo, partition); };
+          const auto own_part = [&] { next->count_bytes(kept.work(next->cargo, partition)); };
           if (const auto thrown =
                   run->skips(*next) ? nullptr : flow::perform(seconds, meter, run->place(), own_part))
             run->abort(thrown);

@@ -38,16 +38,18 @@ struct turn {
 /// Graph messages must be copyable, so they are pointers to these. A serial stage must send a message for one
 /// that has to wait its turn, and that is null.
 struct batch {
-  /// Brings its source's `needs` up to date, after a stage.
-  void count_bytes() noexcept {
-    if (needs != nullptr && cargo.bytes > counted_bytes)
-      needs->bytes += cargo.bytes - std::exchange(counted_bytes, cargo.bytes);
+  /// Tells its source's `needs` the most that it has held. Several partitions may call it at once.
+  void count_bytes(std::size_t held) noexcept {
+    for (std::size_t before = counted_bytes; needs != nullptr && before < held;) {
+      if (counted_bytes.compare_exchange_weak(before, held))
+        needs->bytes += held - std::exchange(before, held);
+    }
   }
 
   /// Takes its own out of them, as it retires.
   void leave_needs() noexcept {
     if (needs == nullptr) return;
-    needs->bytes -= std::exchange(counted_bytes, 0);
+    needs->bytes -= counted_bytes.exchange(0);
     needs->cut_batches -= std::exchange(is_cut, false) ? 1 : 0;
   }
 
@@ -62,7 +64,7 @@ struct batch {
   double serial_seconds = 0;  ///< The most of them that one serial stage took.
   batch_owner* home = nullptr;
   overrun* needs = nullptr;  ///< Null for a first piece, which stands for the batch that it was cut from.
-  std::size_t counted_bytes = 0;
+  std::atomic<std::size_t> counted_bytes = 0;
   batch* parent = nullptr;  ///< Whose results it has, if they were drawn.
   std::atomic<std::size_t> holders =
       0;  ///< The partitions that work on it, or its children and their feeder.

@@ -91,8 +91,8 @@ class graph : immovable {
     std::function<std::vector<std::size_t>(parcel&)> deal;
 
     /// Each partition calls it for one batch at a time, in the order of the dealing. It keeps its
-    /// items' exceptions for `gather`.
-    std::function<void(const parcel&, std::size_t)> work;
+    /// items' exceptions for `gather`, and returns the bytes that all have made for the batch so far.
+    std::function<std::size_t(const parcel&, std::size_t)> work;
 
     /// If there is one, it then gets the batch, and may leave items.
     stage gather;

@@ -75,7 +75,7 @@ class keyed_stage : immovable {
 
   // A key's items must not overtake those that an earlier batch has left. So a new batch leaves its own too,
   // and a piece, which seldom has any before it, does them first.
-  void work(const parcel& batch, std::size_t number) {
+  std::size_t work(const parcel& batch, std::size_t number) {
     auto& [own, indices, bytes, last_tick] = batch.items.as<job_slice<job>>();
     std::deque<std::shared_ptr<job>>& queue = partitions_[number].unfinished;
     lane& own_lane = own->lanes[number];
@@ -89,6 +89,7 @@ class keyed_stage : immovable {
       advance(number, queue.front()->lanes[number].tasks.size(), {}, uncounted);
     }
     if (own_lane.done < wanted && queue.front() == own) advance(number, wanted, batch.limits, bytes);
+    return std::atomic_ref(bytes).load(std::memory_order_relaxed);
   }
 
   void gather(parcel& batch) {
@@ -171,9 +172,10 @@ class keyed_stage : immovable {
 template <class In, class Keyed>
 void add_keyed(graph& stages, const stage_label& label, Keyed worker, std::size_t partitions) {
   const auto own = std::make_shared<keyed_stage<In, Keyed>>(std::move(worker), partitions);
-  stages.add_partitions(label, {partitions, [own](parcel& batch) { return own->deal(batch); },
-                                [own](const parcel& batch, std::size_t number) { own->work(batch, number); },
-                                [own](parcel& batch) { own->gather(batch); }});
+  stages.add_partitions(label,
+                        {partitions, [own](parcel& batch) { return own->deal(batch); },
+                         [own](const parcel& batch, std::size_t number) { return own->work(batch, number); },
+                         [own](parcel& batch) { own->gather(batch); }});
 }
 
 }  // namespace yoke::detail

@@ -230,10 +230,13 @@ void add_partitioned_windows(graph& stages, const Settings& given, const stage_p
                              std::size_t count) {
   const auto own = std::make_shared<partitioned_windows<In, Settings>>(given, watch, count);
   stages.add_step([own](parcel& batch) { own->read_times(batch); });
-  stages.add_partitions(
-      watch.label(detail::name_of(Settings::kind)),
-      {count, [own](parcel& batch) { return own->deal(batch); },
-       [own](const parcel& batch, std::size_t number) { own->work(batch, number); }, nullptr});
+  stages.add_partitions(watch.label(detail::name_of(Settings::kind)),
+                        {count, [own](parcel& batch) { return own->deal(batch); },
+                         [own](const parcel& batch, std::size_t number) {
+                           own->work(batch, number);
+                           return std::size_t{0};
+                         },
+                         nullptr});
   stages.add_serial_step([own](parcel& batch) { own->gather(batch); });
 }
 
