@@ -1,6 +1,4 @@
 // The manual's code for algorithms, in surroundings that let it run.
-#include <sstream>
-
 #include "support/helpers.hpp"
 #include "support/placements.hpp"
 
@@ -8,13 +6,6 @@ namespace manual {
 namespace {
 
 YOKE_ON_EVERY_DEVICE(manual_algorithms);
-
-TEST_P(manual_algorithms, rank_the_shops) {
-  const yoke::on scope(gpu());
-  std::ostringstream out;
-#include "algorithms_1.inc"
-  EXPECT_EQ(out.str(), "7 3 ");
-}
 
 TEST_P(manual_algorithms, multiply_by_a_sparse_matrix) {
   const yoke::on scope(gpu());

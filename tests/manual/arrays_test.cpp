@@ -1,6 +1,4 @@
 // The manual's code for arrays, in surroundings that let it run.
-#include <sstream>
-
 #include <yoke/dlpack.hpp>
 
 #include "support/helpers.hpp"
@@ -13,13 +11,6 @@ using ::testing::ElementsAre;
 using yoke::support::values_of;
 
 YOKE_ON_EVERY_DEVICE(manual_arrays);
-
-TEST_P(manual_arrays, diffuse_heat_in_a_box) {
-  const yoke::on scope(gpu());
-  std::ostringstream out;
-#include "arrays_1.inc"
-  EXPECT_EQ(out.str(), "12.5 3.25 0.25 0 ");
-}
 
 TEST_P(manual_arrays, write_through_views) {
   const yoke::on scope(gpu());

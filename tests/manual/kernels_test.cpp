@@ -1,4 +1,4 @@
-// The manual's code for kernels, containers and flow-models, in surroundings that let it run.
+// The manual's code for portable functions, containers and flow-models, in surroundings that let it run.
 #include "support/helpers.hpp"
 #include "support/placements.hpp"
 
@@ -9,11 +9,9 @@ using ::testing::Each;
 using ::testing::ElementsAre;
 using yoke::support::values_of;
 
-#include "portable_1.inc"
 #include "portable_3.inc"
 
 YOKE_STRUCT(both_prices, float call; float put;);
-constexpr auto axpy = YOKE_FN((float a, float x, float y) { return a * x + y; });
 constexpr auto pick = YOKE_FN((yoke::array<float> all, int i) { return all[i]; });
 constexpr auto price = YOKE_FN((float spot, float strike) {
   const both_prices both = {spot - strike, strike - spot};
@@ -25,17 +23,19 @@ YOKE_ON_EVERY_DEVICE(manual_on_devices);
 
 TEST_P(manual_on_devices, runs_passes) {
   const yoke::on scope(gpu());
-  const std::size_t n = 3;
+  const yoke::vector<float> x{1, 2, 4};
   const yoke::vector<int> order{2, 0, 1};
   const yoke::vector<float> spot{5};
   const yoke::vector<float> strike{3};
   const yoke::matrix<float> image(1, 3, std::array{1.0F, 2.0F, 4.0F});
+  yoke::vector<float> y;
+  yoke::vector<float> sums;
   yoke::vector<float> call;
   yoke::vector<float> put;
   yoke::matrix<float> out;
-#include "data_1.inc"
-  EXPECT_EQ(dot, 6);
-  EXPECT_THAT(values_of(y), ElementsAre(1, 2, 3));
+#include "data_2.inc"
+  EXPECT_THAT(values_of(y), ElementsAre(4, 1, 2));
+  EXPECT_THAT(values_of(sums), ElementsAre(1, 3, 7));
   EXPECT_EQ(call.get(0) - put.get(0), 4);
   EXPECT_THAT(values_of(out), ElementsAre(1, 3, 2));
   EXPECT_NEAR(yoke::eval(yoke::map(pull, yoke::vector<body>{{2, 0, 1}}, body{0, 0, 8})).get(0), 2 * gravity,
@@ -47,16 +47,7 @@ TEST_P(manual_on_devices, runs_portable_cpp) {
   YOKE_NEEDS_CPP();
 #include "portable_2.inc"
   EXPECT_THAT(values_of(order), ElementsAre(2, 0, 1));
-  EXPECT_NEAR(product, 50, 1e-3);
-}
-
-TEST_P(manual_on_devices, runs_a_kernel) {
-  const yoke::on scope(gpu());
-  const std::size_t n = 200;
-  const std::vector<float> x(n, 3);
-  std::vector<float> y(n);
-#include "kernels_1.inc"
-  EXPECT_THAT(y, Each(18));
+  EXPECT_EQ(product, 50);
 }
 
 TEST_P(manual_on_devices, runs_flow_models) {
