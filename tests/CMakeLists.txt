@@ -131,6 +131,7 @@ test_group(manual # apart, since other tests have their portable names
   manual/arrays_test.cpp
   manual/extending_test.cpp
   manual/kernels_test.cpp
+  manual/programs_test.cpp
   manual/streams_test.cpp)
 
 add_executable(yoke_test_host process/host.cpp)
@@ -196,7 +197,7 @@ set(beyond_rusticl
   # It takes minutes to compile a structure of 2 KiB.
   *large_structures*
   # Its groups hold 32 work-items.
-  on/manual_on_devices.runs_a_kernel* on/manual_on_devices.runs_flow_models*
+  on/manual_on_devices.runs_flow_models*
   # It ends a work-item's loops after 65,535 turns.
   on/positions.gather_and_scatter* on/portable_cpp.*large_local_array*
   # It has no atomics of 64 bits.
