@@ -288,6 +288,27 @@ TEST_P(portable_cpp, refuses_two_changes_to_one_object_in_an_expression) {
   }), false);
 }
 
+YOKE_CODE(
+  inline int bumped(int* p) { return ++*p; }
+  inline int raised(int& n, int by) { return n += by; }
+  inline int digits_of(int a, int b) { return 10 * a + b; }
+  inline int first_plus(const int* p, int b) { return p[0] + b; }
+)
+
+TEST_P(portable_cpp, refuses_a_read_beside_a_call_that_changes_it) {
+  const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
+  const auto has_advice = throws_with<yoke::compile_error>("language_test.cpp", "reads 'i'", "separate statements");
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { return digits_of(i, bumped(&i)); })), has_advice);
+  EXPECT_THAT(refusal_of(YOKE_FN((int i) { return 2 * raised(i, 3) - (i + 1); })), has_advice);
+  expect_as_on_the_host(YOKE_FN((int i) {
+    int all[1] = {i};
+    int a = i, b = bumped(&i);
+    if (bumped(&i) > 3 && i < 9) a = i;
+    i = bumped(&i);
+    return first_plus(all, bumped(all)) + raised(i, raised(i, a)) + b;
+  }), false);
+}
+
 TEST_P(portable_cpp, refuses_what_a_device_cannot_share_or_compute) {
   const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
   EXPECT_THAT(refusal_of(YOKE_FN((float x) { return loudness * x; })), throws_with<yoke::compile_error>("'loudness'", "YOKE_CLOSURE"));

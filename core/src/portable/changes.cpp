@@ -3,6 +3,8 @@
 #include "portable/changes.hpp"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -90,6 +92,23 @@ bool is_sequence_point(word_span words, std::size_t at) {
          (is_one_of(words[at], {"&", "|"}) && word_at(words, at + 1) == words[at]);
 }
 
+// Whether the brackets that open there hold a statement's condition, or statements.
+bool opens_a_statement(word_span words, std::size_t at) {
+  return is_one_of(word_at(words, at - 1), {"if", "for", "while", "switch"}) ||
+         contains(inside(words, at), ";");
+}
+
+// A member may be one that the other operand leaves alone, and a call changes only what a pointer points to.
+bool is_read_whole(word_span words, std::size_t at) {
+  const std::string_view before = word_at(words, at - 1);
+  const bool is_address = before == "&" && is_one_of(word_at(words, at - 2), {"(", ","});
+  if (!is_variable(words[at]) || is_address || object_before(words, at + 1).size() != 1 ||
+      is_one_of(word_at(words, at + 1), {".", "[", "("}) || word_at(words, at + 2) == ">")
+    return false;
+  const std::optional<std::size_t> declared = declaration_of(words.first(at), words[at]);
+  return declared && words[*declared - 1] != "*" && words[*declared + 1] != "[";
+}
+
 }  // namespace
 
 void change_finder::read(const reached_definition& own) {
@@ -166,8 +185,7 @@ change_finder::objects change_finder::changed_within(word_span words, std::size_
       const std::size_t close = std::min(partner_of(words, at), last);
       own = changed_within(words, at + 1, close, twice);
       if (opens_a_call(words, at)) own.merge(changed_by_call(words, at));
-      is_statement = is_one_of(word_at(words, at - 1), {"if", "for", "while", "switch"}) ||
-                     contains(inside(words, at), ";");
+      is_statement = opens_a_statement(words, at);
       at = close;
     } else if (const std::optional<word_span> stepped = stepped_object(words, at);
                stepped && !stepped->empty()) {
@@ -182,6 +200,49 @@ change_finder::objects change_finder::changed_within(word_span words, std::size_
       all.insert(each);
     }
   }
+  return all;
+}
+
+std::optional<std::string> change_finder::variable_read_and_changed(word_span words) const {
+  std::optional<std::string> both;
+  uses_within(words, 0, words.size(), both);
+  return both;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): brackets nest
+change_finder::uses change_finder::uses_within(word_span words, std::size_t first, std::size_t last,
+                                               std::optional<std::string>& both) const {
+  const bool is_call = opens_a_call(words, first - 1);
+  const objects by_reference = is_call ? changed_by_call(words, first - 1) : objects();
+  uses all;
+  uses of_other_arguments;
+  uses unordered;
+  for (std::size_t at = first; at < last; ++at) {
+    if (words[at] == "," && is_call) of_other_arguments = all;
+    if (words[at] == "," || is_sequence_point(words, at) || assigned_object(words, at))
+      unordered = of_other_arguments;
+    uses own;
+    if (is_one_of(words[at], {"(", "[", "{"})) {
+      const std::size_t open = std::exchange(at, std::min(partner_of(words, at), last));
+      own = uses_within(words, open + 1, at, both);
+      if (opens_a_statement(words, open)) {
+        unordered = of_other_arguments;
+        continue;
+      }
+    } else if (is_read_whole(words, at) && !by_reference.contains(words[at])) {
+      own.read.insert(words[at]);
+    }
+    for (const auto& [mine, theirs] :
+         {std::tie(own.read, unordered.changed), std::tie(own.changed, unordered.read)}) {
+      const auto shared = std::ranges::find_first_of(mine, theirs);
+      if (!both && shared != mine.end()) both = *shared;
+    }
+    for (uses* each : {&all, &unordered}) {
+      each->read.insert(own.read.begin(), own.read.end());
+      each->changed.insert(own.changed.begin(), own.changed.end());
+    }
+  }
+  all.changed.insert(by_reference.begin(), by_reference.end());
   return all;
 }
 

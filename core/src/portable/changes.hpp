@@ -1,4 +1,5 @@
-// Finding the functions that change an object, and the expressions that change one twice in no set order.
+// Finding the functions that change an object, and the expressions whose result depends on an order that C++
+// leaves open.
 #pragma once
 
 #include <map>
@@ -19,6 +20,9 @@ class change_finder {
   /// The first such object, as the text writes it.
   [[nodiscard]] std::optional<std::string> object_changed_twice(word_span words) const;
 
+  /// The first variable that one operand reads whole while a call in another changes it.
+  [[nodiscard]] std::optional<std::string> variable_read_and_changed(word_span words) const;
+
  private:
   using objects = std::set<std::string>;
 
@@ -28,6 +32,13 @@ class change_finder {
 
   objects changed_within(word_span words, std::size_t first, std::size_t last,
                          std::optional<std::string>& twice) const;
+  struct uses {
+    objects read;
+    objects changed;
+  };
+  uses uses_within(word_span words, std::size_t first, std::size_t last,
+                   std::optional<std::string>& both) const;
+
   [[nodiscard]] objects changed_by_call(word_span words, std::size_t open) const;
   [[nodiscard]] bool is_changing_object(word_span words, std::size_t at) const;
 

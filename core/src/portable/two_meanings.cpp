@@ -60,6 +60,12 @@ std::optional<std::string> other_meaning_on_devices(const reach& needed) {
           "{} changes '{}' twice in one expression, and compilers order that differently; use separate "
           "statements",
           place, *object);
+    if (const std::optional<std::string> name = finder.variable_read_and_changed(each.words))
+      return fmt::format(
+          "{} reads '{}' and changes it in one expression, and compilers order that differently; use "
+          "separate "
+          "statements",
+          place, *name);
   }
   return std::nullopt;
 }
