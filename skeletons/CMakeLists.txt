@@ -27,6 +27,7 @@ yoke_floor(skeletons ON scheduler SOURCES
   src/flow_model/checks.cpp
   src/flow_model/flow_model.cpp
   src/flow_model/running.cpp
+  src/flow_model/shaders.cpp
   src/flow_model/xml.cpp
   src/hybrid/checks.cpp
   src/hybrid/identity.cpp

@@ -44,8 +44,8 @@ outcome run_model(const flow_arguments& given) {
 void add_flow_commands(CLI::App& program, action& chosen) {
   const auto given = std::make_shared<flow_arguments>();
   flow::request& asked = given->asked;
-  CLI::App& group =
-      *program.add_subcommand("flow", "Run a flow-model: a kernel and its streams, described in XML");
+  CLI::App& group = *program.add_subcommand(
+      "flow", "Run a flow-model: a kernel or shader and its streams, described in XML");
   group.require_subcommand(0, 1);
 
   CLI::App& run = *group.add_subcommand("run", "Run it on files of numbers")->callback([=, &chosen] {
@@ -65,7 +65,7 @@ void add_flow_commands(CLI::App& program, action& chosen) {
   run.add_option("--output,--out", asked.outputs, "Likewise, by their extensions")
       ->type_name("FILE")
       ->required();
-  add_count(run, "--iterations", asked.iterations, 1e15, "How many times to launch the kernel [1]");
+  add_count(run, "--iterations", asked.iterations, 1e15, "How many times to launch it [1]");
   add_swap_option(run, asked);
   run.add_flag("--decimal-comma", asked.style.has_decimal_commas, "Text has 0,5 for 0.5");
   add_encoding_option(run, asked.style.encoding);

@@ -26,6 +26,10 @@ std::size_t length_of(const flow_stream& stream) {
   return std::visit([](const auto& values) { return values.size(); }, stream);
 }
 
+bool is_shader(const flow_program& program) {
+  return is_one_of(program.language, {"shaderlang_glsl", "shaderlang_hlsl"});
+}
+
 std::size_t product_of(const std::vector<std::size_t>& sizes) {
   return std::reduce(sizes.begin(), sizes.end(), std::size_t{1}, std::multiplies());
 }
@@ -82,11 +86,12 @@ std::string run_command(const request& asked, bool json) {
   }
 
   // Any number of work-items may be meant, so it gets a remark. One often does a pixel's four elements.
-  const std::size_t length = inputs.empty() ? about.size : length_of(inputs.front());
+  const bool has_grid = !about.threads.empty() && !std::ranges::all_of(about.programs, is_shader);
+  std::size_t length = inputs.empty() ? about.size : length_of(inputs.front());
   const std::size_t threads = product_of(about.threads);
   const std::string grid = fmt::format("Threads makes {} for streams of {}", counted(threads, "work-item"),
                                        counted(length, "element"));
-  if (threads >= length + product_of(about.blocks) &&
+  if (has_grid && threads >= length + product_of(about.blocks) &&
       (length == about.size || length == 4 * about.size * about.size))
     remark("{}, so the kernel must keep within them", grid);
   std::vector<flow_stream> outputs;
@@ -96,11 +101,13 @@ std::string run_command(const request& asked, bool json) {
     throw data_error(fmt::format("{}, with the inputs [{}]", asked.model, fmt::join(asked.inputs, ", ")),
                      fault.what());
   }
+  length = length_of(outputs.front());
   // After a swap, what is left unwritten need not be 0.
-  if (4 * threads < length || (!asked.swaps.empty() && threads < length && 4 * threads != length))
+  if (has_grid &&
+      (4 * threads < length || (!asked.swaps.empty() && threads < length && 4 * threads != length)))
     remark("{}, so the kernel must do several in each", grid);
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    if (may_be_unfinished(outputs[i], threads))
+    if (has_grid && may_be_unfinished(outputs[i], threads))
       remark("{}, and {} ends in zeros that they may have left unwritten", grid, asked.outputs[i]);
     write_file(asked.outputs[i],
                is_npy(asked.outputs[i]) ? as_npy(outputs[i], shape) : as_numbers(outputs[i], asked.style));
@@ -131,11 +138,30 @@ std::string check_command(const request& asked, bool json) {
     const flow_program& own = about.programs[i];
     fields["programs"].push_back(
         {{"name", own.function}, {"language", own.language}, {"compiled", accepted[i]}});
-    text += fmt::format("{} ({}): {}\n", own.function, own.language,
+    text += fmt::format("{} ({}): {}\n", own.function.empty() ? "main" : own.function, own.language,
                         accepted[i].empty() ? "not checked, since nothing here takes it"
                                             : fmt::format("compiles for {}", fmt::join(accepted[i], ", ")));
   }
   return json ? json_text(fields) : text;
+}
+
+std::string try_shaders(std::string_view language) {
+  const bool is_hlsl = language == "HLSL";
+  const flow_model model(
+      {.size = 3,
+       .programs = {{is_hlsl ? "sampler2D x; float k; float4 main(float2 at : TEXCOORD0) : COLOR0 { return k "
+                               "* tex2D(x, at); }"
+                             : "uniform sampler2D x; uniform float k;\n"
+                               "void main() { gl_FragData[0] = k * texture2D(x, gl_TexCoord[0].xy); }",
+                     "main", fmt::format("SHADERLANG_{}", language)}},
+       .constants = {{"k", std::vector{-2.F}}}});
+  std::vector<float> numbers(36);
+  std::iota(numbers.begin(), numbers.end(), 1.F);
+  const on anywhere("auto");
+  if (!std::ranges::equal(model.swap(0, 0).iterations(3)(numbers), numbers, {}, {},
+                          [](float each) { return -8 * each; }))
+    throw std::runtime_error("a shader gave wrong numbers");
+  return "shaders run on " + model.target().name();
 }
 
 }  // namespace yoke::apps::flow

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -26,5 +27,9 @@ struct request {
 
 [[nodiscard]] std::string run_command(const request& asked, bool json);
 [[nodiscard]] std::string check_command(const request& asked, bool json);
+
+/// Runs a small shader in `GLSL` or `HLSL`, and says where. Throws `placement_error` if something is not
+/// installed, and another exception if it fails.
+[[nodiscard]] std::string try_shaders(std::string_view language);
 
 }  // namespace yoke::apps::flow

@@ -86,7 +86,7 @@ std::vector<std::optional<kernel>> kernels_of(const std::vector<flow_program>& p
   std::vector<std::optional<kernel>> kernels(programs.size());
   for (std::size_t i = 0; i < programs.size(); ++i) {
     try {
-      if (is_runnable(programs[i])) kernels[i].emplace(programs[i].text, programs[i].function);
+      if (is_kernel(programs[i])) kernels[i].emplace(programs[i].text, programs[i].function);
     } catch (const compile_error& cause) {
       throw flow_fault("ShaderProgram and FunctionName", cause.what());
     }
@@ -95,6 +95,8 @@ std::vector<std::optional<kernel>> kernels_of(const std::vector<flow_program>& p
 }
 
 lattice shape_of(const flow_description& model) {
+  if (model.threads.empty() && model.blocks.empty() && std::ranges::none_of(model.programs, is_kernel))
+    return {};
   lattice shape{.dimensions = static_cast<std::uint32_t>(model.threads.size())};
   check_count("Dimension", model.threads.size(), 1, shape.groups.size());
   if (model.blocks.size() != model.threads.size())
@@ -136,7 +138,7 @@ std::vector<std::byte> bytes_of(const std::vector<flow_constant>& constants) {
 flow_fault::flow_fault(std::string_view element, std::string_view cause)
     : argument_error(fmt::format("{}: {}", element, cause)) {}
 
-bool is_runnable(const flow_program& program) {
+bool is_kernel(const flow_program& program) {
   const std::string language = ascii_lower_case(program.language);
   return std::ranges::any_of(std::array{"yoke", "opencl", "cuda", "ptx"},
                              [&](const char* word) { return language.find(word) != std::string::npos; });
@@ -144,12 +146,12 @@ bool is_runnable(const flow_program& program) {
 
 void check_languages(const std::vector<flow_program>& programs) {
   if (programs.empty()) throw flow_fault("ShaderProgram", "it is missing");
-  if (std::ranges::none_of(programs, is_runnable)) {
-    throw flow_fault(
-        "LangType",
-        fmt::format("{} cannot be run: Yoke has no GLSL, HLSL or other shading language, so add a Program in "
-                    "SHADERLANG_OPENCL1.0, SHADERLANG_CUDA, SHADERLANG_PTX or SHADERLANG_YOKE",
-                    programs.front().language));
+  if (std::ranges::none_of(programs,
+                           [](auto& each) { return is_kernel(each) || shading_language_of(each); })) {
+    throw flow_fault("LangType",
+                     fmt::format("{} cannot be run, so add a Program in SHADERLANG_GLSL, SHADERLANG_HLSL, "
+                                 "SHADERLANG_OPENCL1.0, SHADERLANG_CUDA, SHADERLANG_PTX or SHADERLANG_YOKE",
+                                 programs.front().language));
   }
 }
 
@@ -163,7 +165,11 @@ flow_state prepare_flow(flow_description description) {
     each.text = with_plain_line_ends(std::move(each.text));
   }
   flow_state made{
-      {}, kernels_of(description.programs), shape_of(description), bytes_of(description.constants)};
+      {}, kernels_of(description.programs), {}, shape_of(description), bytes_of(description.constants)};
+  if (description.type != flow_type::float32 && std::ranges::none_of(description.programs, is_kernel))
+    throw flow_fault("DataType",
+                     fmt::format("a shader's streams are FLOAT, and not {}", name_of(description.type)));
+  for (const flow_program& each : description.programs) made.shaders.push_back(shader_of(description, each));
   made.description = std::move(description);
   return made;
 }

@@ -25,6 +25,14 @@ flow_stream stream_at(std::size_t index, std::size_t length, std::index_sequence
   return made;
 }
 
+std::vector<std::string> devices_that_accept(const detail::shader& program) try {
+  const detail::context& placed = detail::current_context();
+  program.compile(placed);
+  return {program.target(placed).name()};
+} catch (const placement_error&) {
+  return {};
+}
+
 }  // namespace
 
 flow_stream make_flow_stream(flow_type type, std::size_t length) {
@@ -101,6 +109,8 @@ std::vector<flow_stream> flow_model::operator()(const std::vector<flow_stream>& 
 
 std::vector<flow_stream> flow_model::run_on(std::span<const detail::flow_input> inputs, std::size_t outputs,
                                             flow_type type) const {
+  // NumData beyond a texture's limit explains more than the streams' length would.
+  if (std::ranges::none_of(description().programs, detail::is_kernel)) static_cast<void>(target());
   const std::size_t length = check_streams(description(), inputs, outputs, type);
   return run_flow(*state_, place_of(*state_), {inputs, length, iterations_, swaps_});
 }
@@ -110,7 +120,9 @@ device flow_model::target() const { return place_of(*state_).where; }
 std::vector<std::vector<std::string>> flow_model::check() const {
   std::vector<std::vector<std::string>> all;
   for (const std::optional<kernel>& each : state_->kernels) {
+    const detail::shader* const fragment = state_->shaders[all.size()].get();
     std::vector<std::string>& accepted = all.emplace_back();
+    if (fragment != nullptr) accepted = devices_that_accept(*fragment);
     if (!each) continue;
     const kernel& program = *each;
     for (const device where : devices()) {
@@ -138,7 +150,7 @@ void flow_model::add_needed_kernels(std::vector<kernel>& needed) const {
       return detail::is_for(own, kind) == detail::is_for(all.front(), kind);
     });
   };
-  if (std::ranges::all_of(all, is_like_the_first)) needed.push_back(all.front());
+  if (!all.empty() && std::ranges::all_of(all, is_like_the_first)) needed.push_back(all.front());
 }
 
 }  // namespace yoke

@@ -134,13 +134,11 @@ void in_stretches(const context& run, std::size_t bytes, function_ref<void(std::
   });
 }
 
-}  // namespace
-
-flow_place place_of(const flow_state& model) {
-  const context& placed = current_context();
+std::optional<flow_place> place_of_a_kernel(const flow_state& model, const context& placed) {
+  if (std::ranges::none_of(model.description.programs, is_kernel)) return std::nullopt;
   std::optional<flow_place> found;
   const auto goes_on_after = [&](device candidate) { return !(found = fit(model, candidate)); };
-  if (!std::ranges::all_of(placed.devices, goes_on_after) && found) return *found;
+  if (!std::ranges::all_of(placed.devices, goes_on_after) && found) return found;
   if (placed.automatic) find_gpus({}, {}, goes_on_after);
 
   // That search gives each card once, and through CUDA if it can.
@@ -152,11 +150,28 @@ flow_place place_of(const flow_state& model) {
       if (!each.info().is_gpu && !found) found = fit(model, each);
     }
   }
-  if (!found) throw no_place_for(model, placed);
-  return *found;
+  return found;
+}
+
+}  // namespace
+
+flow_place place_of(const flow_state& model) {
+  const context& placed = current_context();
+  if (const std::optional<flow_place> found = place_of_a_kernel(model, placed)) return *found;
+  std::exception_ptr absence;
+  for (const std::shared_ptr<const shader>& each : model.shaders) {
+    try {
+      if (each) return {nullptr, each->target(placed), each.get()};
+    } catch (const placement_error&) {
+      if (!absence) absence = std::current_exception();
+    }
+  }
+  if (std::ranges::none_of(model.description.programs, is_kernel)) std::rethrow_exception(absence);
+  throw no_place_for(model, placed);
 }
 
 std::vector<flow_stream> run_flow(const flow_state& model, flow_place place, const flow_job& job) {
+  if (place.fragment != nullptr) return run_shader(model.description, *place.fragment, job);
   const context& run = current_context();
   check_parameters(model.description, place, job.length);
   const flow_buffers streams(model, place.where, job);

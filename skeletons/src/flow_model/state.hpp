@@ -3,12 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <yoke/core/detail/shader.hpp>
 #include <yoke/skeletons/flow_model/flow_model.hpp>
 
 namespace yoke::detail {
@@ -16,6 +18,8 @@ namespace yoke::detail {
 struct flow_state {
   flow_description description;
   std::vector<std::optional<kernel>> kernels;  ///< For each program, unless it is in a shading language.
+  std::vector<std::shared_ptr<const shader>>
+      shaders;  ///< For each in GLSL or HLSL, if the streams are floats.
   lattice shape;
   std::vector<std::byte> constants;  ///< One after another, each aligned as its own numbers are.
 };
@@ -26,8 +30,13 @@ class flow_fault : public argument_error {
   flow_fault(std::string_view element, std::string_view cause);
 };
 
-/// Whether its language is one of Yoke's, and not a shading language.
-[[nodiscard]] bool is_runnable(const flow_program& program);
+/// Whether its language is one for kernels.
+[[nodiscard]] bool is_kernel(const flow_program& program);
+
+/// Null unless it is in GLSL or HLSL and the streams are floats.
+[[nodiscard]] std::shared_ptr<const shader> shader_of(const flow_description& model,
+                                                      const flow_program& program);
+[[nodiscard]] std::optional<shading_language> shading_language_of(const flow_program& program);
 
 /// Each throws `flow_fault`.
 void check_languages(const std::vector<flow_program>& programs);
@@ -38,10 +47,12 @@ std::size_t check_streams(const flow_description& model, std::span<const flow_in
                           std::size_t outputs, flow_type type);
 
 struct flow_place {
-  const kernel* program;
+  const kernel* program;  ///< Null if a shader runs.
   device where;
+  const shader* fragment = nullptr;
 };
 
+/// A kernel that fits the placement, or else a shader.
 [[nodiscard]] flow_place place_of(const flow_state& model);
 
 /// Throws `argument_error` unless the program's parameters suit the streams and the constants.
@@ -56,6 +67,10 @@ struct flow_job {
 
 /// With no iterations it only checks that the kernel can be launched so.
 std::vector<flow_stream> run_flow(const flow_state& model, flow_place place, const flow_job& job);
+
+/// Throws `argument_error` unless the streams are squares of texels.
+std::vector<flow_stream> run_shader(const flow_description& model, const shader& program,
+                                    const flow_job& job);
 
 /// Throws `file_error`.
 [[nodiscard]] flow_description read_flow_xml(std::string_view xml, const std::string& origin);

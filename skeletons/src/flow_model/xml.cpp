@@ -157,7 +157,7 @@ flow_program program_in(fields& owner) {
                    owner.required("LangType").word(),
                    owner.optional("RuntimeType").word(),
                    owner.optional("ShaderVersion").word()};
-  own.function = (is_runnable(own) ? owner.required("FunctionName") : owner.optional("FunctionName")).word();
+  own.function = (is_kernel(own) ? owner.required("FunctionName") : owner.optional("FunctionName")).word();
   return own;
 }
 
@@ -213,6 +213,22 @@ std::vector<std::size_t> sizes_in(const field& sizes, std::size_t dimensions) {
   return all;
 }
 
+// A shader has no work-items, so a model with no kernel may leave them out, empty or 0.
+void read_grid(fields& root, flow_description& model) {
+  if (std::ranges::none_of(model.programs, is_kernel)) {
+    bool has_grid = true;
+    for (const char* name : {"Dimension", "Threads", "Blocks"}) {
+      const std::vector<std::string> numbers = root.optional(name).list();
+      has_grid = has_grid && !numbers.empty() && numbers.front() != "0";
+    }
+    if (!has_grid) return;
+  }
+  const field dimension = root.required("Dimension");
+  if (dimension.count() == 0 || dimension.count() > 3) dimension.refuse("it must be 1, 2 or 3");
+  model.threads = sizes_in(root.required("Threads"), dimension.count());
+  model.blocks = sizes_in(root.required("Blocks"), dimension.count());
+}
+
 // After an error, pugixml has the elements that came before it.
 std::string place_of_the_end(const pugi::xml_document& document) {
   pugi::xml_node last = document.document_element();
@@ -256,10 +272,7 @@ flow_description read_flow_xml(std::string_view xml, const std::string& origin) 
   check_languages(model.programs);
   model.constants = constants_in(root);
 
-  const field dimension = root.required("Dimension");
-  if (dimension.count() == 0 || dimension.count() > 3) dimension.refuse("it must be 1, 2 or 3");
-  model.threads = sizes_in(root.required("Threads"), dimension.count());
-  model.blocks = sizes_in(root.required("Blocks"), dimension.count());
+  read_grid(root, model);
   root.warn_of_the_rest();
   return model;
 }
@@ -298,10 +311,12 @@ std::string write_flow_xml(const flow_description& model) {
   for (const auto& [name, list] :
        {std::pair{"ConstNames", &names}, {"ConstTypes", &types}, {"ConstValues", &values}})
     add(root, name, fmt::to_string(fmt::join(*list, ",")));
-  add(root, "Dimension", model.threads.size());
-  for (auto [name, sizes] : {std::pair{"Threads", model.threads}, {"Blocks", model.blocks}}) {
-    sizes.resize(3, 1);
-    add(root, name, fmt::to_string(fmt::join(sizes, ",")));
+  if (!model.threads.empty()) {
+    add(root, "Dimension", model.threads.size());
+    for (auto [name, sizes] : {std::pair{"Threads", model.threads}, {"Blocks", model.blocks}}) {
+      sizes.resize(3, 1);
+      add(root, name, fmt::to_string(fmt::join(sizes, ",")));
+    }
   }
 
   std::ostringstream text;

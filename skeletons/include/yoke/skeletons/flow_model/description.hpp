@@ -42,12 +42,13 @@ concept flow_element = std::constructible_from<flow_stream, std::in_place_type_t
 /// As in a file: `FLOAT`, `INT` and so on.
 [[nodiscard]] std::string_view name_of(flow_type type);
 
-/// One kernel. The text itself tells whether it is in the shared dialect, OpenCL C, CUDA C++ or PTX.
+/// One kernel or fragment shader. A kernel's text itself tells whether it is in the shared dialect, OpenCL C,
+/// CUDA C++ or PTX.
 struct flow_program {
   std::string text;      ///< `ShaderProgram`.
-  std::string function;  ///< `FunctionName`.
+  std::string function;  ///< `FunctionName`. For a shader, empty means `main`.
   std::string language =
-      "SHADERLANG_YOKE";  ///< `LangType`. It is run if this has YOKE, OPENCL, CUDA or PTX in it.
+      "SHADERLANG_YOKE";  ///< `LangType`. It runs if this has YOKE, OPENCL, CUDA, PTX, GLSL or HLSL in it.
   std::string runtime{};  ///< `RuntimeType`, which is only kept.
   std::string version{};  ///< `ShaderVersion`, likewise.
 
@@ -64,14 +65,14 @@ struct flow_constant {
   friend bool operator==(const flow_constant& one, const flow_constant& other);
 };
 
-/// All that a flow-model saves.
+/// All that a flow-model saves. One with only shaders needs no `threads` or `blocks`.
 struct flow_description {
   std::size_t size = 0;  ///< `NumData`. A stream holds that many elements, or four times its square.
   flow_type type = flow_type::float32;     ///< `DataType`.
   std::size_t inputs = 1;                  ///< `NumInput`.
   std::size_t outputs = 1;                 ///< `NumOutput`.
   std::vector<flow_program> programs{};    ///< Alternatives, of which one runs.
-  std::vector<flow_constant> constants{};  ///< In the order in which the kernel finds them.
+  std::vector<flow_constant> constants{};  ///< A kernel finds them in this order, and a shader by name.
   std::vector<std::size_t> threads{};  ///< `Threads`: all work-items, along each of one to three dimensions.
   std::vector<std::size_t> blocks{};   ///< `Blocks`: the work-items of one group, likewise.
 

@@ -1,4 +1,4 @@
-// `flow_model`: a kernel with the description of its streams and constants, as Caravela has it.
+// `flow_model`: a kernel or shader with the description of its streams and constants, as Caravela has it.
 #pragma once
 
 #include <cstddef>
@@ -97,12 +97,13 @@ class flow_model : public detail::serial_skeleton<flow_model> {
   }
 
   /// The placement's first device that one of the programs fits. Under `auto` that is a GPU, or else any
-  /// OpenCL device, and on the host an OpenCL driver for the CPU. Throws `placement_error`, which says what
-  /// to install.
+  /// OpenCL device, and on the host an OpenCL driver for the CPU. A shader runs only if no kernel fits, and
+  /// one that is drawn in software is on the host. Throws `placement_error`, which says what to install, and
+  /// `argument_error` for a shader beyond the driver's limits.
   [[nodiscard]] device target() const;
 
   /// For each program, the compilers and devices at hand that have accepted it, with its arguments and its
-  /// groups. Throws `compile_error` or `argument_error`.
+  /// groups. A shader is tried on the placement's device alone. Throws `compile_error` or `argument_error`.
   [[nodiscard]] std::vector<std::vector<std::string>> check() const;
 
   /// Equal models have one description and the same iterations and swaps.

@@ -1,0 +1,10 @@
+# The peer of a swapped shader links OpenGL, so it is a program of its own, which leaves yoke_bench free of it.
+find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
+target_sources(yoke_bench PRIVATE shader_swap.cpp)
+if(YOKE_HAS_SHADERS AND OpenGL_EGL_FOUND AND OpenGL_OpenGL_FOUND)
+  add_executable(yoke_bench_shader programs/shader_swap.cpp peers/filter_opengl.cpp)
+  target_include_directories(yoke_bench_shader PRIVATE .)
+  target_link_libraries(yoke_bench_shader PRIVATE yoke::yoke fmt::fmt OpenGL::OpenGL OpenGL::EGL)
+  yoke_strict(yoke_bench_shader)
+  add_dependencies(yoke_bench yoke_bench_shader)
+endif()

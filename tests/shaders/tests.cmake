@@ -1,0 +1,11 @@
+# Flow-models in GLSL and HLSL. Each test skips, with the cause, where shaders cannot run.
+target_sources(yoke_hybrid_tests PRIVATE shaders/shader_test.cpp)
+target_sources(yoke_app_tests PRIVATE shaders/command_test.cpp)
+yoke_embed(yoke_app_tests ${PROJECT_SOURCE_DIR}/docs/shaders.md ${PROJECT_SOURCE_DIR}/apps/examples/shader.xml)
+if(YOKE_HAS_SHADERS)
+  add_executable(yoke_shader_host shaders/host.cpp)
+  target_link_libraries(yoke_shader_host PRIVATE yoke::yoke)
+  target_include_directories(yoke_shader_host PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+  yoke_strict(yoke_shader_host LIGHT)
+  add_dependencies(yoke_tests yoke_shader_host)
+endif()
