@@ -76,6 +76,8 @@ output_kind kind_of_output(const std::string& path) {
 std::string run_command(const request& asked, bool json) {
   const flow_model model = model_for(asked);
   const flow_description& about = model.description();
+  const bool has_grid = !about.threads.empty() && !std::ranges::all_of(about.programs, is_shader);
+  if (!has_grid) static_cast<void>(model.target());  // a shader's limits come before its streams' lengths
   std::vector<flow_stream> inputs;
   std::vector<std::size_t> shape;
   for (const std::string& path : asked.inputs) {
@@ -86,7 +88,6 @@ std::string run_command(const request& asked, bool json) {
   }
 
   // Any number of work-items may be meant, so it gets a remark. One often does a pixel's four elements.
-  const bool has_grid = !about.threads.empty() && !std::ranges::all_of(about.programs, is_shader);
   std::size_t length = inputs.empty() ? about.size : length_of(inputs.front());
   const std::size_t threads = product_of(about.threads);
   const std::string grid = fmt::format("Threads makes {} for streams of {}", counted(threads, "work-item"),

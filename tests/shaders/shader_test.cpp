@@ -8,8 +8,7 @@
 #include "support/devices.hpp"
 #include "support/helpers.hpp"
 
-namespace yoke {
-namespace shader_tests {
+namespace yoke::shader_tests {
 namespace {
 
 using support::throws_with;
@@ -98,13 +97,17 @@ floats plain_filter(const textures& in, std::size_t side, std::size_t steps) {
   return y;
 }
 
-TEST_F(shaders, give_a_kernels_recursive_filter_with_and_without_swap) {
-  YOKE_NEEDS_POCL();
+YOKE_ON_EVERY_DEVICE(shaders_and_kernels);
+
+TEST_P(shaders_and_kernels, give_one_recursive_filter_with_and_without_swap) {
+  YOKE_NEEDS_SHADERS_ON(gpu());
+  const on scope(gpu());
   for (const std::size_t side : {1U, 7U, 67U}) {
     const textures in = some_textures(2, side);
     for (const flow_program& program : {filter_in_glsl, filter_in_hlsl, filter_as_a_kernel}) {
       SCOPED_TRACE(program.language + ' ' + std::to_string(side));
       const flow_model model = filter_model({program}, side);
+      EXPECT_EQ(model.target().name(), gpu());
       EXPECT_THAT(model.iterations(4)(in)[0], Pointwise(FloatNear(5e-6F), plain_filter(in, side, 1)));
       for (const std::size_t steps : {1U, 2U, 51U})
         EXPECT_THAT(model.swap(0, 1).iterations(steps)(in)[0],
@@ -168,7 +171,9 @@ TEST_F(shaders, bind_inputs_by_declaration_and_outputs_by_number) {
                                       glsl(R"(
     #extension GL_ARB_texture_rectangle : enable
     const int count = 2;
+    #ifdef GL_ARB_texture_rectangle
     uniform sampler2DRect z[count], rest[2];
+    #endif
     #define AT(own) texture2DRect(own, gl_TexCoord[0].xy)
     void main() {
       for (int i = 0; i < 3; ++i) gl_FragData[i] = i == 0 ? AT(z[0]) - 2 * AT(rest[0]) : AT(rest[0]);
@@ -193,6 +198,13 @@ TEST_F(shaders, bind_inputs_by_declaration_and_outputs_by_number) {
       return y;
     }
     technique only { pass one { PixelShader = compile ps_3_0 main(); } })"),
+                                      hlsl(R"(
+    struct vertex { float4 position : POSITION; float3 normal : NORMAL; float2 at : TEXCOORD0; };
+    sampler z <string label = "first";>;
+    void main(vertex own, uniform sampler2D unused, uniform sampler2D b, uniform sampler2D a,
+              out half4 y[3] : COLOR0) {
+      y[0] = tex2D(z, own.at) - 2 * tex2D(b, own.at); y[1] = tex2D(a, own.at) + 1; y[2] = tex2D(b, own.at);
+    })"),
                                       hlsl(R"(
     Texture2D<float4> z; SamplerState nearest; Texture2D unused; Texture2D rest[2];
     struct texel { float4 p : SV_Position; float2 at : TEXCOORD0; };
@@ -231,6 +243,14 @@ TEST_F(shaders, take_constants_of_every_shape_by_name) {
               ElementsAre(21, 43, 31, 42));
 }
 
+TEST_F(shaders, in_hlsl_have_its_remainders) {
+  const flow_program program = hlsl(
+      "float a <string label = \"a\"; float most = 1;>; int n;\n"
+      "float4 main() : COLOR { return float4(fmod(a, 2), a % 4, n % 3, n / 2); }");
+  EXPECT_THAT(only_texel(program, {{"a", floats{-5.5}}, {"n", std::vector{-5}}}),
+              ElementsAre(-1.5, -1.5, -2, -2));
+}
+
 TEST_F(shaders, leave_zeros_where_they_do_not_write) {
   const textures in = some_textures(2, 2);
   static_cast<void>(filter_model({filter_in_glsl}, 2)(in));  // so that the textures have been used
@@ -246,6 +266,7 @@ TEST_F(shaders, leave_zeros_where_they_do_not_write) {
 }
 
 TEST_F(shaders, refuse_loops_that_the_driver_would_cut_short) {
+  YOKE_NEEDS_SHADERS_ON("cpu");
   const on scope("cpu");
   const flow_program counting = glsl(
       "uniform int n; void main() { float sum = 0.5; for (int i = 0; i < n; ++i) sum = abs(sum) + 1.0; "
@@ -275,8 +296,10 @@ TEST_F(shaders, run_on_many_threads_and_in_streams) {
   const flow_model negate = model_of(
       glsl("uniform sampler2D x; void main() { gl_FragColor = -texture2D(x, gl_TexCoord[0].xy); }"), 2, 1, 1);
   const textures items = some_textures(30, 2);
-  const std::optional<device> pocl = support::cpu_through_opencl();
-  const on scope(pocl ? "cpu," + pocl->name() : "cpu");
+  EXPECT_EQ(run(pipe(negate, hyb_farm(negate, negate)), items), items);
+  YOKE_NEEDS_POCL();
+  YOKE_NEEDS_SHADERS_ON("cpu");
+  const on scope("cpu," + support::cpu_through_opencl()->name());
   EXPECT_EQ(run(pipe(negate, hyb_farm(negate, negate)), items), items);
 }
 
@@ -298,6 +321,7 @@ TEST_F(shaders, end_their_iterations_when_the_run_is_stopped) {
 }
 
 TEST_F(shaders, follow_the_placement_and_give_way_to_a_kernel) {
+  YOKE_NEEDS_SHADERS_ON("cpu");
   YOKE_NEEDS_POCL();
   const device pocl = *support::cpu_through_opencl();
   const flow_model alone = filter_model({filter_in_glsl}, 2);
@@ -349,6 +373,8 @@ TEST_F(shaders, that_do_not_suit_their_model_are_refused_with_the_cause) {
            {writing("uniform sampler2D a; varying vec3 normal;", "normal, 1"),
             "nothing gives the input normal"},
            {glsl("uniform sampler2D a; void main() { gl_FragData[1] = vec4(1); }"), "it writes output 1"},
+           {writing("uniform sampler2D a;", "gl_Color"), "nothing gives the input gl_Color"},
+           {writing("#version 100\nuniform sampler2D a;", "1"), "it is for OpenGL ES"},
            {glsl("uniform sampler2D a; void main() {}"), "it writes no output"},
            {glsl("uniform sampler2D a; void f() { gl_FragColor = vec4(1); }", "g"), "no function main or g"},
            {hlsl("sampler a; float4 other; float4 main() : COLOR { return other; }"),
@@ -392,5 +418,4 @@ TEST(shader_files, round_trip_with_or_without_a_grid) {
 }
 
 }  // namespace
-}  // namespace shader_tests
-}  // namespace yoke
+}  // namespace yoke::shader_tests

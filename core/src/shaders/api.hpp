@@ -76,6 +76,7 @@ struct gl_api {
   entry_point<PFNGLGETSHADERINFOLOGPROC> get_shader_log{"glGetShaderInfoLog"};
   entry_point<PFNGLGETSTRINGPROC> get_string{"glGetString"};
   entry_point<PFNGLGETTEXIMAGEPROC> get_tex_image{"glGetTexImage"};
+  entry_point<PFNGLGETTEXLEVELPARAMETERIVPROC> get_tex_level_parameter{"glGetTexLevelParameteriv"};
   entry_point<PFNGLGETUNIFORMLOCATIONPROC> get_uniform_location{"glGetUniformLocation"};
   entry_point<PFNGLLINKPROGRAMPROC> link_program{"glLinkProgram"};
   entry_point<PFNGLSHADERSOURCEPROC> shader_source{"glShaderSource"};

@@ -41,7 +41,6 @@ struct fragment {
   std::set<std::size_t> written;                        ///< Outputs.
 
   bool has_rectangles = false;  ///< Its samplers take coordinates in texels.
-  bool reads_tex_coord = false;
   bool has_loops = false;
   bool discards = false;
 

@@ -7,14 +7,23 @@
 #include <fmt/format.h>
 
 #include "analysis/preprocessor.hpp"
+#include "portable/tokens.hpp"
 
 namespace yoke::detail::opengl {
 namespace {
+
+// HLSL's annotations, as in `float k <string label = "gain";>`.
+bool opens_annotations(word_span words, std::size_t at) {
+  return word_at(words, at) == "<" && is_name(word_at(words, at + 1)) && is_name(word_at(words, at + 2)) &&
+         word_at(words, at + 3) == "=";
+}
 
 // The first of those outside all brackets, or the size.
 std::size_t first_of(word_span words, std::initializer_list<std::string_view> wanted, std::size_t at = 0) {
   for (; at < words.size() && !is_one_of(words[at], wanted); ++at) {
     if (is_one_of(words[at], {"(", "[", "{"})) at = partner_of(words, at);
+    if (!opens_annotations(words, at)) continue;
+    while (at < words.size() && (words[at] != ">" || words[at - 1] != ";")) ++at;
   }
   return std::min(at, words.size());
 }
@@ -48,7 +57,9 @@ class global_reader {
       }
       const std::size_t parameters = first_of(head, {":"}) - 1;
       if (word_at(head, parameters) == ")") {
-        found.push_back({.type = "()", .name = std::string(word_at(head, partner_of(head, parameters) - 1))});
+        const std::size_t open = partner_of(head, parameters);
+        found.push_back(
+            {.type = "()", .name = std::string(word_at(head, open - 1)), .first = first + open, .last = end});
         return end;
       }
     }
@@ -62,6 +73,9 @@ class global_reader {
     for (const word_span each : split_at(statement, ",")) {
       const std::size_t value = first_of(each, {"="});
       word_span head = each.first(first_of(each.first(value), {":"}));
+      for (std::size_t at = 0; at < head.size(); ++at) {
+        if (opens_annotations(head, at)) head = head.first(at);
+      }
       if (word_at(head, head.size() - 1) == "}") head = head.first(partner_of(head, head.size() - 1));
       global extent;
       take_extent(head, extent);
@@ -116,7 +130,13 @@ class global_reader {
 }  // namespace
 
 word_list words_of_shader(std::string_view text, int version) {
-  return preprocess(fmt::format("#define __VERSION__ {}\n{}", version, text), {}, false).words;
+  // A standard extension is taken to be there. If it is not, the driver's uniforms will not match.
+  std::string macros = version != 0 ? fmt::format("#define __VERSION__ {}\n", version) : "";
+  for (const token& each : tokens_of(text)) {
+    if (each.text.starts_with("GL_ARB_") || each.text.starts_with("GL_EXT_"))
+      macros += fmt::format("#define {} 1\n", each.text);
+  }
+  return preprocess(macros.append(text), {}, false).words;
 }
 
 std::vector<global> globals_in(word_span words) { return global_reader(words).found; }

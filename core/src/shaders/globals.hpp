@@ -20,7 +20,7 @@ struct global {
   bool has_value = false;
   bool is_in_block = false;             ///< In a `cbuffer`.
   std::optional<std::size_t> location;  ///< From GLSL's `layout`.
-  std::size_t first = 0;                ///< The words of its whole statement, with `last`.
+  std::size_t first = 0;  ///< The words of its whole statement, with `last`. A function's begins at its `(`.
   std::size_t last = 0;
 
   [[nodiscard]] bool is(std::string_view qualifier) const noexcept { return contains(qualifiers, qualifier); }

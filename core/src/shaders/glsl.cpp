@@ -100,12 +100,14 @@ void add_outputs(word_span words, const std::vector<global>& globals, std::size_
 }
 
 // The quad's corners are those of the textures. A shader with no gl_TexCoord may name one input of its own.
-std::string vertex_shader(const std::vector<global>& globals, int version, fragment& made) {
-  const bool is_modern = version >= 150;
-  std::string text = is_modern ? fmt::format("#version {} compatibility\n", version) : "#version 120\n";
+std::string vertex_shader(word_span words, const std::vector<global>& globals, int version, fragment& made) {
+  const bool is_modern = version >= 130;
+  std::string text = version >= 150 ? fmt::format("#version {} compatibility\n", version)
+                                    : fmt::format("#version {}\n", is_modern ? 130 : 120);
   std::string own_input;
   for (const global& each : globals) {
     if ((!each.is("in") && !each.is("varying")) || each.name.starts_with("gl_")) continue;
+    if (std::ranges::count(words, each.name) == 1) continue;
     if (!own_input.empty() || each.type != "vec2" || each.is_array || each.is("flat")) {
       made.refuse(fmt::format(
           "nothing gives the input {} a value; read gl_TexCoord[0], gl_FragCoord or one vec2 of your own",
@@ -115,7 +117,7 @@ std::string vertex_shader(const std::vector<global>& globals, int version, fragm
     if (each.location)
       text += fmt::format("#extension GL_ARB_separate_shader_objects : enable\nlayout(location = {}) ",
                           *each.location);
-    text += fmt::format("{}{} vec2 {};\n", each.is("noperspective") && is_modern ? "noperspective " : "",
+    text += fmt::format("{}{} vec2 {};\n", each.is("noperspective") ? "noperspective " : "",
                         is_modern ? "out" : "varying", each.name);
     own_input = fmt::format("  {} = yoke_at.xy;\n", each.name);
   }
@@ -124,7 +126,7 @@ std::string vertex_shader(const std::vector<global>& globals, int version, fragm
       "  gl_Position = vec4(2.0 * yoke_corner - 1.0, 0.0, 1.0);\n  vec4 yoke_at = vec4(yoke_corner * {}, "
       "0.0, 1.0);\n{}",
       side_uniform, is_modern ? "in" : "attribute", made.has_rectangles ? side_uniform : "1.0", own_input);
-  for (int i = 0; i < (made.reads_tex_coord ? 8 : 0); ++i)
+  for (int i = 0; i < (contains(words, "gl_TexCoord") ? 8 : 0); ++i)
     text += fmt::format("  gl_TexCoord[{}] = yoke_at;\n", i);
   return text + "}\n";
 }
@@ -163,17 +165,21 @@ fragment fragment_around(std::string_view text, std::string_view entry, std::siz
   made.renamed = fmt::format("{}\n#define main yoke_main\n{}", head, text.substr(version.end));
   made.has_loops = contains(words, "for") || contains(words, "while");
   made.discards = contains(words, "discard");
-  made.reads_tex_coord = contains(words, "gl_TexCoord");
   made.has_rectangles = std::ranges::any_of(
       globals, [](const global& each) { return is_sampler(each) && each.type.ends_with("Rect"); });
 
+  if (version.number == 100 || (version.number >= 300 && version.number <= 320))
+    made.refuse("it is for OpenGL ES, whose precision is not that of floats; give a desktop #version");
+  for (const char* each : {"gl_Color", "gl_SecondaryColor", "gl_FogFragCoord"}) {
+    if (contains(words, each)) made.refuse(fmt::format("nothing gives the input {} a value", each));
+  }
   const bool has_main = defines(globals, "main");
   if (!has_main && (entry.empty() || !defines(globals, entry)))
     made.refuse(entry.empty() || entry == "main" ? "it has no function main"
                                                  : fmt::format("it has no function main or {}", entry));
   add_outputs(words, globals, outputs, made);
   made.main_body += fmt::format("  {}();\n", has_main ? "yoke_main" : entry);
-  made.vertex = vertex_shader(globals, version.number, made);
+  made.vertex = vertex_shader(words, globals, version.number, made);
   return made;
 }
 

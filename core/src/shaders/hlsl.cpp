@@ -34,6 +34,8 @@ std::filesystem::path glslang() {
   throw placement_error("flow_model: a shader in HLSL needs glslangValidator in PATH; install glslang-tools");
 }
 
+std::string entry_of(const shader_source& source) { return source.entry.empty() ? "main" : source.entry; }
+
 // glslang's messages name the temporary file, which its first line gives.
 compile_error refusal_by_glslang(std::string log, std::string_view text) {
   log.erase(0, log.find('\n') + 1);
@@ -50,6 +52,16 @@ compile_error refusal_by_glslang(std::string log, std::string_view text) {
   return does_not_compile(log, text, line);
 }
 
+// HLSL's `%` and `fmod` have the sign of the dividend, and glslang gives them that of the divisor.
+void mend_remainders(std::span<SpvId> module) {
+  constexpr std::size_t header = 5;
+  for (std::size_t at = header; at < module.size(); at += std::max(module[at] >> SpvWordCountShift, 1U)) {
+    const SpvId operation = module[at] & SpvOpCodeMask;
+    if (operation == SpvOpFMod) module[at] ^= SpvOpFMod ^ SpvOpFRem;
+    if (operation == SpvOpSMod) module[at] ^= SpvOpSMod ^ SpvOpSRem;
+  }
+}
+
 std::vector<SpvId> spirv_of(const shader_source& source, const std::string& text, bool is_for_direct3d_9) {
   std::vector<std::string> command{glslang(),
                                    "-D",
@@ -60,19 +72,19 @@ std::vector<SpvId> spirv_of(const shader_source& source, const std::string& text
                                    "--auto-map-locations",
                                    "-fhlsl_functionality1",
                                    "-e",
-                                   source.entry.empty() ? "main" : source.entry};
+                                   entry_of(source)};
   if (is_for_direct3d_9) command.emplace_back("--hlsl-dx9-compatible");
   try {
     const std::string bytes = work_folder().compile(std::move(command), text, "glslang");
     std::vector<SpvId> words(bytes.size() / sizeof(SpvId));
     std::ranges::copy(std::as_bytes(std::span(bytes)).first(words.size() * sizeof(SpvId)),
                       std::as_writable_bytes(std::span(words)).begin());
+    mend_remainders(words);
     return words;
   } catch (const compile_error& cause) {
     std::string log = cause.what();
-    replace_all(
-        log, "Entry point not found",
-        fmt::format("it has no function {}; see FunctionName", source.entry.empty() ? "main" : source.entry));
+    replace_all(log, "Entry point not found",
+                fmt::format("it has no function {}; see FunctionName", entry_of(source)));
     throw refusal_by_glslang(std::move(log), source.text);
   }
 }
@@ -89,7 +101,9 @@ class translation {
     require(YOKE_SPVC(context_parse_spirv)(made, module.data(), module.size(), &parsed));
     require(YOKE_SPVC(context_create_compiler)(made, SPVC_BACKEND_GLSL, parsed,
                                                SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler_));
-    require(YOKE_SPVC(compiler_create_shader_resources)(compiler_, &resources_));
+    spvc_set used = nullptr;
+    require(YOKE_SPVC(compiler_get_active_interface_variables)(compiler_, &used));
+    require(YOKE_SPVC(compiler_create_shader_resources_for_active_variables)(compiler_, &resources_, used));
   }
 
   /// The texture or sampler of the HLSL, by each sampler of the GLSL.
@@ -206,6 +220,20 @@ class translation {
 
 #undef YOKE_SPVC
 
+// The entry's parameters may be samplers and constants too.
+std::vector<global> globals_and_parameters(std::string_view text, std::string_view entry) {
+  const word_list words = words_of_shader(text);
+  std::vector<global> all;
+  for (const global& each : globals_in(words)) {
+    if (each.type != "()" && !each.is("static") && !each.is("typedef")) all.push_back(each);
+    if (each.type != "()" || each.name != entry) continue;
+    for (const word_span parameter : split_at(inside(words, each.first), ","))
+      std::ranges::copy_if(globals_in(parameter), std::back_inserter(all),
+                           [](const global& own) { return own.is("uniform"); });
+  }
+  return all;
+}
+
 void replace_declaration(std::string& text, const std::string& name, const std::string& line) {
   const std::size_t at = text.find(fmt::format(" {};\n", name));
   if (at == std::string::npos) return;
@@ -223,7 +251,7 @@ void require_hlsl_tools() {
 
 fragment fragment_from_hlsl(const shader_source& source) {
   const std::string text = without_effect_syntax(source);
-  const std::vector<global> globals = globals_in(words_of_shader(text));
+  const std::vector<global> globals = globals_and_parameters(text, entry_of(source));
 
   // From Direct3D 10 on, a stream is a texture, and a sampler only says how to read one.
   const bool is_for_direct3d_9 =
@@ -231,7 +259,6 @@ fragment fragment_from_hlsl(const shader_source& source) {
   std::vector<global> samplers;
   std::vector<global> uniforms;
   for (const global& each : globals) {
-    if (each.type == "()" || each.is("static") || each.is("typedef")) continue;
     (each.type.starts_with(is_for_direct3d_9 ? "sampler" : "Texture") ? samplers : uniforms).push_back(each);
   }
 
@@ -250,8 +277,6 @@ fragment fragment_from_hlsl(const shader_source& source) {
     if (const auto input = by_own_names.find(own); input != by_own_names.end())
       made.input_of[in_glsl] = input->second;
   }
-  for (const auto& [in_glsl, own] : uniform_names)
-    made.undeclared.erase(own);  // as the entry's parameters are
   made.own_name_of = std::move(uniform_names);
   made.own_name_of.insert(sampler_names.begin(), sampler_names.end());
   return made;

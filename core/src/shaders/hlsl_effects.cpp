@@ -77,12 +77,12 @@ std::string without_effect_syntax(const shader_source& source) {
     const auto needs_a_constant = [&](const global& other) {
       return other.type != "()" && other.first == each.first && (is_given(other) || !other.has_value);
     };
-    if (is_one_of(each.type, {"texture", "technique"})) {
+    if (is_one_of(each.type, {"texture", "texture2D", "technique"})) {
       text.erase(each.first, each.last);
     } else if (ascii_lower_case(each.type).starts_with("sampler")) {
       check_sampler_state(statement, each);
       const auto state =
-          std::ranges::find_if(statement, [](auto& word) { return is_one_of(word, {"=", "{"}); });
+          std::ranges::find_if(statement, [](auto& word) { return is_one_of(word, {"=", "{", "<"}); });
       text.erase(each.first + static_cast<std::size_t>(state - statement.begin()), each.last - 1);
     } else if (std::ranges::any_of(globals, needs_a_constant)) {
       text.erase_qualifier(each, "const");  // in HLSL it is still a uniform

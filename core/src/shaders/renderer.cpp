@@ -6,6 +6,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstdlib>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -34,10 +35,23 @@ std::size_t gl_limit(GLenum name) {
   return static_cast<std::size_t>(value[0]);
 }
 
+// A driver also bounds a texture's bytes, which only a trial with no memory tells.
+std::size_t longest_side_of_floats() {
+  const auto is_allowed = [](GLsizei side) {
+    GLint width = 0;
+    gl().tex_image(GL_PROXY_TEXTURE_2D, 0, GL_RGBA32F, side, side, 0, GL_RGBA, GL_FLOAT, nullptr);
+    gl().get_tex_level_parameter(GL_PROXY_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
+    return gl().get_error() == GL_NO_ERROR && width == side;
+  };
+  const auto most =
+      static_cast<GLsizei>(std::min(gl_limit(GL_MAX_TEXTURE_SIZE), gl_limit(GL_MAX_VIEWPORT_DIMS)));
+  const auto sides = std::views::iota(1, most + 1);
+  return static_cast<std::size_t>(std::ranges::partition_point(sides, is_allowed) - sides.begin());
+}
+
 renderer_facts facts_of_this_context() {
   const std::string name = gl_string(GL_RENDERER);
-  return {name, name.starts_with("llvmpipe") || name.starts_with("softpipe"),
-          std::min(gl_limit(GL_MAX_TEXTURE_SIZE), gl_limit(GL_MAX_VIEWPORT_DIMS)),
+  return {name, name.starts_with("llvmpipe") || name.starts_with("softpipe"), longest_side_of_floats(),
           gl_limit(GL_MAX_TEXTURE_IMAGE_UNITS), gl_limit(GL_MAX_DRAW_BUFFERS)};
 }
 
@@ -173,7 +187,7 @@ renderer::renderer(EGLDeviceEXT handle) : handle_(handle) {
 bool renderer::is(device gpu) const {
   if (!uuid_.empty() && uuid_ == gpu.processor().uuid()) return true;
   EGLAttrib number = -1;
-  return uuid_.empty() && is_nvidias_ &&
+  return is_nvidias_ && gpu.info().backend == backend::cuda &&
          egl().query_device_attribute(handle_, EGL_CUDA_DEVICE_NV, &number) != EGL_FALSE &&
          gpu.name() == fmt::format("cuda:{}", number);
 }
