@@ -281,15 +281,15 @@ TEST_F(shaders, refuse_loops_that_the_driver_would_cut_short) {
 
 TEST_F(shaders, run_on_many_threads_and_in_streams) {
   const std::array models{filter_model({filter_in_glsl}, 9), filter_model({filter_in_hlsl}, 4)};
-  std::vector<std::future<void>> callers;
-  for (std::size_t i = 0; i < 4; ++i) {
-    callers.push_back(std::async(std::launch::async, [i, &model = models.at(i % 2)] {
+  std::array<std::future<void>, 4> callers;
+  for (std::size_t i = 0; i < callers.size(); ++i) {
+    callers.at(i) = std::async(std::launch::async, [i, &model = models.at(i % 2)] {
       const std::size_t side = model.description().size;
       const textures in = some_textures(2, side);
       for (std::size_t steps = 1 + i; steps < 20; ++steps)
         EXPECT_THAT(model.swap(0, 1).iterations(steps)(in)[0],
                     Pointwise(FloatNear(1e-5F), plain_filter(in, side, steps)));
-    }));
+    });
   }
   for (std::future<void>& each : callers) each.get();
 

@@ -31,9 +31,9 @@ device stand_in_for(std::size_t index, const renderer_facts& facts) {
   };
   auto& kept = immortal<stand_ins>();
   const std::scoped_lock lock(kept.mutex);
-  found_device card{
-      .info = {.name = fmt::format("opengl:{}", index), .description = facts.description, .is_gpu = true}};
-  return device(kept.all.try_emplace(index, std::move(card)).first->second);
+  const device_info card{
+      .name = fmt::format("opengl:{}", index), .description = facts.description, .is_gpu = true};
+  return device(kept.all.try_emplace(index, found_device{card}).first->second);
 }
 
 std::optional<shader_place> place_on_any_card() {

@@ -156,8 +156,8 @@ void canvas::provide_textures(std::size_t count, std::size_t side, GLenum target
 
 void canvas::draw(const drawable& own, const shader_job& job, const std::stop_token& stop) {
   const auto side = static_cast<GLsizei>(side_);
-  std::vector<GLuint> order;
-  for (const object& each : textures_) order.push_back(each.name());
+  std::vector<GLuint> order(textures_.size());
+  std::ranges::transform(textures_, order.begin(), &object::name);
   std::vector<turn> turns;
   turns.emplace_back(order, own, target_);
   if (own.text.discards || own.text.written.size() < job.outputs.size()) turns[0].zero_outputs();

@@ -85,7 +85,10 @@ output_names built_in_outputs(word_span words, std::size_t outputs, fragment& ma
 void add_outputs(word_span words, const std::vector<global>& globals, std::size_t outputs, fragment& made) {
   output_names found = declared_outputs(globals, made);
   if (found.written.empty()) found = built_in_outputs(words, outputs, made);
-  if (found.written.empty()) return made.refuse("it writes no output");
+  if (found.written.empty()) {
+    made.refuse("it writes no output");
+    return;
+  }
   if (const std::size_t last = found.written.rbegin()->first; last >= outputs)
     made.refuse(fmt::format("it writes output {}, counted from 0, and NumOutput is {}", last, outputs));
   made.first_output = found.written.begin()->second;

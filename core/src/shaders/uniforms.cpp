@@ -171,10 +171,10 @@ std::vector<uniform_slot> bind_uniforms(GLuint program, const fragment& text, co
 
 void set_uniform(const uniform_slot& slot, const shader_constant& constant) {
   switch (slot.type->number) {
-    case GL_FLOAT: return set_numbers<GLfloat>(slot, constant, "f");
-    case GL_DOUBLE: return set_numbers<GLdouble>(slot, constant, "d");
-    case GL_INT: return set_numbers<GLint>(slot, constant, "i");
-    default: return set_numbers<GLuint>(slot, constant, "ui");
+    case GL_FLOAT: set_numbers<GLfloat>(slot, constant, "f"); break;
+    case GL_DOUBLE: set_numbers<GLdouble>(slot, constant, "d"); break;
+    case GL_INT: set_numbers<GLint>(slot, constant, "i"); break;
+    default: set_numbers<GLuint>(slot, constant, "ui"); break;
   }
 }
 
