@@ -14,6 +14,7 @@
 #include <yoke/yoke.hpp>
 
 #include "common/json.hpp"
+#include "flow/commands.hpp"
 
 namespace yoke::apps {
 namespace {
@@ -102,6 +103,16 @@ outcome examine_machine(bool json) {
   const device_list found = devices();
   for (const device each : found) attempt(each.name(), [&] { return try_device(each); }, remedy_for(each));
   for (const auto& [name, reason] : found.absent) add(name, "absent", reason);
+  for (const auto& [name, language] : {std::pair{"glsl", "GLSL"}, {"hlsl", "HLSL"}}) {
+    try {
+      add(name, "ok", flow::try_shaders(language));
+    } catch (const placement_error& absence) {
+      add(name, "absent", absence.what());
+    } catch (const std::exception& failure) {
+      add(name, "failed", fmt::format("{}. Update the OpenGL driver.", failure.what()));
+      report.is_complete = false;
+    }
+  }
   const auto try_placement = [] { return "work starts on " + this_device().name(); };
   attempt("placement", try_placement, "Correct YOKE_DEVICES, or unset it.");
   attempt("cache", try_cache,

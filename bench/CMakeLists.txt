@@ -71,6 +71,8 @@ else()
   target_sources(yoke_bench PRIVATE flow_swap_absent.cpp)
 endif()
 
+include(shader_swap.cmake)
+
 add_executable(yoke_bench_program programs/main.cpp programs/nas.cpp programs/simulations.cpp programs/streams.cpp)
 target_include_directories(yoke_bench_program PRIVATE ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(yoke_bench_program PRIVATE yoke::yoke fmt::fmt)

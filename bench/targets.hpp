@@ -62,6 +62,7 @@ std::vector<target> add_profiling_costs();
 std::vector<target> add_remote_rates();
 std::vector<target> add_season_rates();
 std::vector<target> add_season_processes();
+std::vector<target> add_shader_swaps();
 std::vector<target> add_small_items();
 std::vector<target> add_stream_rates();
 std::vector<target> add_stream_upkeep();

@@ -171,3 +171,5 @@ else()
   message(NOTICE "Yoke: the OpenCL back end is left out (it needs YOKE_WITH_OPENCL and ocl-icd-opencl-dev)")
   target_sources(yoke_core PRIVATE src/opencl/absent.cpp)
 endif()
+
+include(src/shaders/sources.cmake)

@@ -134,6 +134,8 @@ test_group(manual # apart, since other tests have their portable names
   manual/programs_test.cpp
   manual/streams_test.cpp)
 
+include(shaders/tests.cmake)
+
 add_executable(yoke_test_host process/host.cpp)
 target_link_libraries(yoke_test_host PRIVATE yoke::yoke)
 yoke_strict(yoke_test_host LIGHT)

@@ -27,6 +27,11 @@ run_the_command() {
   [[ $("$1/bin/yoke" --version) == "yoke "[0-9]* ]] || fail "no version"
   "$1/bin/yoke" doctor
   "$1/bin/yoke" football season --demo --runs 1000
+  if [[ $("$1/bin/yoke" doctor) =~ glsl\ +ok ]]; then
+    seq 16 >x.txt
+    "$1/bin/yoke" flow run "$1/share/doc/yoke/apps/examples/shader.xml" --input x.txt x.txt --output y.txt
+    [[ $(tail -n 1 y.txt) == 24 ]] || fail "the shader gives another number"
+  fi
 }
 
 case $way in
