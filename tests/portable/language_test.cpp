@@ -297,7 +297,7 @@ YOKE_CODE(
 
 TEST_P(portable_cpp, refuses_a_read_beside_a_call_that_changes_it) {
   const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
-  const auto has_advice = throws_with<yoke::compile_error>("language_test.cpp", "reads 'i'", "separate statements");
+  const auto has_advice = throws_with<yoke::compile_error>("language_test.cpp", "'i' and reads it", "separate statements");
   EXPECT_THAT(refusal_of(YOKE_FN((int i) { return digits_of(i, bumped(&i)); })), has_advice);
   EXPECT_THAT(refusal_of(YOKE_FN((int i) { return 2 * raised(i, 3) - (i + 1); })), has_advice);
   expect_as_on_the_host(YOKE_FN((int i) {

@@ -3,7 +3,6 @@
 #include "portable/changes.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
@@ -109,6 +108,11 @@ bool is_read_whole(word_span words, std::size_t at) {
   return declared && words[*declared - 1] != "*" && words[*declared + 1] != "[";
 }
 
+const std::string* first_in_both(const std::set<std::string>& some, const std::set<std::string>& others) {
+  const auto shared = std::ranges::find_first_of(some, others);
+  return shared != some.end() ? &*shared : nullptr;
+}
+
 }  // namespace
 
 void change_finder::read(const reached_definition& own) {
@@ -164,54 +168,28 @@ bool change_finder::changes_more_than_its_own(word_span function, std::size_t br
   return false;
 }
 
-std::optional<std::string> change_finder::object_changed_twice(word_span words) const {
-  std::optional<std::string> twice;
-  changed_within(words, 0, words.size(), twice);
-  return twice;
+std::optional<change_finder::clash> change_finder::first_clash(word_span words) const {
+  std::optional<clash> found;
+  uses_within(words, 0, words.size(), found);
+  return found;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): brackets nest
-change_finder::objects change_finder::changed_within(word_span words, std::size_t first, std::size_t last,
-                                                     std::optional<std::string>& twice) const {
-  objects all;
-  objects of_other_arguments;
-  objects unordered;
-  for (std::size_t at = first; at < last; ++at) {
-    if (words[at] == "," && opens_a_call(words, first - 1)) of_other_arguments = all;
-    if (words[at] == "," || is_sequence_point(words, at)) unordered.clear();
-    objects own;
-    bool is_statement = false;
-    if (is_one_of(words[at], {"(", "[", "{"})) {
-      const std::size_t close = std::min(partner_of(words, at), last);
-      own = changed_within(words, at + 1, close, twice);
-      if (opens_a_call(words, at)) own.merge(changed_by_call(words, at));
-      is_statement = opens_a_statement(words, at);
-      at = close;
-    } else if (const std::optional<word_span> stepped = stepped_object(words, at);
-               stepped && !stepped->empty()) {
-      own.insert(joined(*stepped));
-    }
-    if (is_statement) {
-      unordered.clear();
-      continue;
-    }
-    for (const std::string& each : own) {
-      if (!twice && (!unordered.insert(each).second || of_other_arguments.contains(each))) twice = each;
-      all.insert(each);
-    }
-  }
-  return all;
+std::optional<change_finder::clash> change_finder::uses::clash_with(const uses& other) const {
+  if (const std::string* each = first_in_both(changed, other.changed)) return clash{*each};
+  if (const std::string* each = first_in_both(read, other.changed_by_calls)) return clash{*each, true};
+  if (const std::string* each = first_in_both(changed_by_calls, other.read)) return clash{*each, true};
+  return std::nullopt;
 }
 
-std::optional<std::string> change_finder::variable_read_and_changed(word_span words) const {
-  std::optional<std::string> both;
-  uses_within(words, 0, words.size(), both);
-  return both;
+void change_finder::uses::add(uses more) {
+  changed.merge(more.changed);
+  changed_by_calls.merge(more.changed_by_calls);
+  read.merge(more.read);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): brackets nest
 change_finder::uses change_finder::uses_within(word_span words, std::size_t first, std::size_t last,
-                                               std::optional<std::string>& both) const {
+                                               std::optional<clash>& found) const {
   const bool is_call = opens_a_call(words, first - 1);
   const objects by_reference = is_call ? changed_by_call(words, first - 1) : objects();
   uses all;
@@ -219,30 +197,26 @@ change_finder::uses change_finder::uses_within(word_span words, std::size_t firs
   uses unordered;
   for (std::size_t at = first; at < last; ++at) {
     if (words[at] == "," && is_call) of_other_arguments = all;
-    if (words[at] == "," || is_sequence_point(words, at) || assigned_object(words, at))
-      unordered = of_other_arguments;
+    if (words[at] == "," || is_sequence_point(words, at)) unordered = of_other_arguments;
+    if (assigned_object(words, at)) unordered.read = of_other_arguments.read;
     uses own;
     if (is_one_of(words[at], {"(", "[", "{"})) {
       const std::size_t open = std::exchange(at, std::min(partner_of(words, at), last));
-      own = uses_within(words, open + 1, at, both);
+      own = uses_within(words, open + 1, at, found);
       if (opens_a_statement(words, open)) {
         unordered = of_other_arguments;
         continue;
       }
+    } else if (const word_span stepped = stepped_object(words, at).value_or(word_span()); !stepped.empty()) {
+      own.changed.insert(joined(stepped));
     } else if (is_read_whole(words, at) && !by_reference.contains(words[at])) {
       own.read.insert(words[at]);
     }
-    for (const auto& [mine, theirs] :
-         {std::tie(own.read, unordered.changed), std::tie(own.changed, unordered.read)}) {
-      const auto shared = std::ranges::find_first_of(mine, theirs);
-      if (!both && shared != mine.end()) both = *shared;
-    }
-    for (uses* each : {&all, &unordered}) {
-      each->read.insert(own.read.begin(), own.read.end());
-      each->changed.insert(own.changed.begin(), own.changed.end());
-    }
+    if (!found) found = own.clash_with(unordered);
+    all.add(own);
+    unordered.add(std::move(own));
   }
-  all.changed.insert(by_reference.begin(), by_reference.end());
+  all.add({.changed = by_reference, .changed_by_calls = by_reference});
   return all;
 }
 

@@ -17,11 +17,13 @@ class change_finder {
   /// function.
   void read(const reached_definition& own);
 
-  /// The first such object, as the text writes it.
-  [[nodiscard]] std::optional<std::string> object_changed_twice(word_span words) const;
+  /// An object, as the text writes it, that one operand changes and another uses.
+  struct clash {
+    std::string object;
+    bool is_read = false;  ///< Otherwise both change it.
+  };
 
-  /// The first variable that one operand reads whole while a call in another changes it.
-  [[nodiscard]] std::optional<std::string> variable_read_and_changed(word_span words) const;
+  [[nodiscard]] std::optional<clash> first_clash(word_span words) const;
 
  private:
   using objects = std::set<std::string>;
@@ -30,15 +32,16 @@ class change_finder {
   std::size_t read_function(const std::string& name, word_span words, std::size_t open, bool is_member);
   [[nodiscard]] bool changes_more_than_its_own(word_span function, std::size_t brace) const;
 
-  objects changed_within(word_span words, std::size_t first, std::size_t last,
-                         std::optional<std::string>& twice) const;
   struct uses {
-    objects read;
-    objects changed;
-  };
-  uses uses_within(word_span words, std::size_t first, std::size_t last,
-                   std::optional<std::string>& both) const;
+    [[nodiscard]] std::optional<clash> clash_with(const uses& other) const;
+    void add(uses more);
 
+    objects changed;
+    objects changed_by_calls;  // compilers warn of a read beside a `++` themselves
+    objects read;
+  };
+
+  uses uses_within(word_span words, std::size_t first, std::size_t last, std::optional<clash>& found) const;
   [[nodiscard]] objects changed_by_call(word_span words, std::size_t open) const;
   [[nodiscard]] bool is_changing_object(word_span words, std::size_t at) const;
 

@@ -55,17 +55,11 @@ std::optional<std::string> other_meaning_on_devices(const reach& needed) {
           place, *name);
     if (has_long_double(each.words)) return place + " has a long double, which devices lack; use double";
     finder.read(each);
-    if (const std::optional<std::string> object = finder.object_changed_twice(each.words))
+    if (const std::optional<change_finder::clash> found = finder.first_clash(each.words))
       return fmt::format(
-          "{} changes '{}' twice in one expression, and compilers order that differently; use separate "
+          "{} changes '{}' {} in one expression, and compilers order that differently; use separate "
           "statements",
-          place, *object);
-    if (const std::optional<std::string> name = finder.variable_read_and_changed(each.words))
-      return fmt::format(
-          "{} reads '{}' and changes it in one expression, and compilers order that differently; use "
-          "separate "
-          "statements",
-          place, *name);
+          place, found->object, found->is_read ? "and reads it" : "twice");
   }
   return std::nullopt;
 }
