@@ -135,6 +135,8 @@ test_group(manual # apart, since other tests have their portable names
   manual/streams_test.cpp)
 
 include(shaders/tests.cmake)
+target_sources(yoke_app_tests PRIVATE stored/stored_test.cpp)
+yoke_embed(yoke_app_tests stored/fit-0.1.0.json stored/model-0.1.0.xml)
 
 add_executable(yoke_test_host process/host.cpp)
 target_link_libraries(yoke_test_host PRIVATE yoke::yoke)
