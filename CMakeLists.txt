@@ -5,6 +5,7 @@ project(yoke VERSION 0.1.0 DESCRIPTION "CPU cores and GPUs on one job" LANGUAGES
 option(YOKE_WITH_CUDA "Build the CUDA back end if the toolkit is found" ON)
 option(YOKE_WITH_OPENCL "Build the OpenCL back end if the ICD loader is found" ON)
 option(YOKE_WITH_MPI "Build yoke::mpi if Open MPI and cereal are found" ON)
+option(YOKE_WITH_CC "Build yoke cc if libclang is found" ON)
 option(YOKE_BUILD_APPS "Build the yoke command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(YOKE_BUILD_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(YOKE_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
@@ -29,6 +30,7 @@ add_subdirectory(profiler)
 add_subdirectory(scheduler)
 add_subdirectory(skeletons)
 add_library(yoke::yoke ALIAS yoke_skeletons)
+include(cmake/c.cmake)
 
 if(YOKE_BUILD_APPS OR YOKE_BUILD_TESTS)
   # Only one example and the benchmarks' peers are CUDA C++.

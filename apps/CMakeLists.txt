@@ -36,5 +36,6 @@ target_link_libraries(yoke_command PRIVATE yoke_apps CLI11::CLI11)
 target_compile_definitions(yoke_command PRIVATE YOKE_VERSION="${PROJECT_VERSION}")
 yoke_strict(yoke_command LIGHT)
 
+add_subdirectory(cc)
 add_subdirectory(football)
 add_subdirectory(examples)

@@ -13,6 +13,7 @@
 
 #include <yoke/yoke.hpp>
 
+#include "cc/command.hpp"
 #include "common/json.hpp"
 
 namespace yoke::apps {
@@ -106,6 +107,11 @@ outcome examine_machine(bool json) {
   attempt("placement", try_placement, "Correct YOKE_DEVICES, or unset it.");
   attempt("cache", try_cache,
           "Set YOKE_CACHE_DIR to a folder of yours, or every run compiles and learns afresh.");
+  if (const std::optional<std::string> reason = why_cc_is_absent()) {
+    add("cc", "absent", *reason);
+  } else {
+    attempt("cc", try_cc, "It needs gcc or clang as cc, or in YOKE_CC, and the C library's headers.");
+  }
   if (json) report.printed = json_text({{"checks", checks}});
   return report;
 }

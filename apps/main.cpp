@@ -28,6 +28,8 @@ std::string call_for_a_command(const CLI::App& program) {
 }
 
 outcome dispatch(int count, char** words) {
+  if (const action compile = cc_action({words + std::min(count, 1), words + count})) return compile();
+
   CLI::App program("CPU cores and GPUs on one job.", "yoke");
   program.set_version_flag("--version", "yoke " YOKE_VERSION);
   set_examples(program, {"doctor", "football season --demo", "aco", "image blur photo.jpg --out soft.jpg"});
@@ -37,6 +39,7 @@ outcome dispatch(int count, char** words) {
   add_aco_command(program, chosen);
   add_image_commands(program, chosen);
   add_flow_commands(program, chosen);
+  add_cc_command(program);
   add_machine_commands(program, chosen);
   add_completion_command(program, chosen);
   program.require_subcommand(0, 1);

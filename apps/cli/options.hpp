@@ -30,6 +30,10 @@ void add_flow_commands(CLI::App& program, action& chosen);
 void add_machine_commands(CLI::App& program, action& chosen);
 void add_completion_command(CLI::App& program, action& chosen);
 
+/// Adds only the help. The work is what `cc_action` gives for the program's arguments, if they call for it.
+void add_cc_command(CLI::App& program);
+[[nodiscard]] action cc_action(const std::vector<std::string>& words);
+
 /// Ends the command's help with those arguments, each on a line after `yoke`.
 void set_examples(CLI::App& command, const std::vector<std::string>& examples);
 

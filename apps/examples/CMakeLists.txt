@@ -12,6 +12,13 @@ endforeach()
 
 yoke_embed(yoke_example_flow_models matrix_product.xml recursive_filter.xml)
 
+if(YOKE_HAS_CC)
+  foreach(name correlation matrix_product nbody simpson squares)
+    yoke_c_program(yoke_example_c_${name} c/${name}.c)
+    add_dependencies(yoke_examples yoke_example_c_${name}_builds)
+  endforeach()
+endif()
+
 if(TARGET yoke::mpi)
   add_executable(yoke_example_primes primes.cpp)
   target_link_libraries(yoke_example_primes PRIVATE yoke::mpi)

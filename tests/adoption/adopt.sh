@@ -2,7 +2,7 @@
 # Takes Yoke up as a user would, outside the checkout: adopt.sh installed|tarball|deb|fetched SOURCE BUILD
 set -euo pipefail
 way=$1 source=$2 build=$3
-work=$(mktemp -d)
+work=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 export YOKE_CACHE_DIR=$work/cache
@@ -25,8 +25,22 @@ build_and_run_a_project() {
 
 run_the_command() {
   [[ $("$1/bin/yoke" --version) == "yoke "[0-9]* ]] || fail "no version"
-  "$1/bin/yoke" doctor
+  "$1/bin/yoke" doctor | tee examined
   "$1/bin/yoke" football season --demo --runs 1000
+  build_and_run_in_c "$1"
+}
+
+build_and_run_in_c() {
+  local flags
+  cp "$source/apps/examples/c/squares.c" .
+  read -ra flags < <(PKG_CONFIG_PATH=$1/share/pkgconfig pkg-config --cflags yoke-c)
+  cc squares.c "${flags[@]}" -o sequential
+  [[ $(./sequential) == 55 ]] || fail "the macros of <skeleton.h> give another number"
+  grep '^cc  *absent' examined && return
+  "$1/bin/yoke" cc squares.c -o fused
+  [[ $(./fused) == 55 ]] || fail "yoke cc gives another number"
+  ldd fused | grep -F "$work/$1/" || fail "yoke cc links another library than the package's"
+  ! ldd fused "$1/bin/yoke" | grep libclang || fail "libclang is linked"
 }
 
 case $way in
