@@ -51,10 +51,11 @@ elseif(YOKE_BUILD_APPS OR YOKE_BUILD_TESTS)
 endif()
 
 # yoke_cc_output(OUTPUT SOURCE [WORD...]): a rule by which `yoke cc` builds a program, or with -c an object.
+# The lint preset links no `yoke`, and its linker's launcher leaves this out too.
 function(yoke_cc_output output source)
   cmake_path(ABSOLUTE_PATH source)
   add_custom_command(OUTPUT ${output}
-    COMMAND yoke_command cc ${yoke_c_warnings} -O2 ${ARGN} -MD -MF ${output}.d ${source} -o ${output}
+    COMMAND ${CMAKE_CXX_LINKER_LAUNCHER} $<TARGET_FILE:yoke_command> cc ${yoke_c_warnings} -O2 ${ARGN} -MD -MF ${output}.d ${source} -o ${output}
     DEPENDS yoke_command ${source} DEPFILE ${output}.d VERBATIM)
 endfunction()
 

@@ -1,4 +1,4 @@
-// Reading the blocks that skeletons/include/yoke/c/yoke_detail/fused.h leaves in a program.
+// Reading the blocks that skeletons/include/yoke/c/detail/fused.h leaves in a program.
 #include "cc/sites.hpp"
 
 #include <algorithm>

@@ -68,7 +68,7 @@ std::optional<std::string> sources::why_it_may_change(const cursor& variable) co
   if (variable.type().is_const()) return std::nullopt;
   std::optional<std::string> cause;
   for (const cursor& declared : declarations_beside(variable)) {
-    if (declared.is_in_system_header()) continue;
+    if (declared.is_in_system_header() && !variable.is_in_system_header()) continue;
     declared.walk([&](const std::vector<cursor>& path) {
       const cursor& use = path.back();
       if (!cause && use.kind() == CXCursor_DeclRefExpr && are_one_entity(use.referenced(), variable) &&

@@ -41,7 +41,7 @@ function_writer::function_writer(translation& site, std::vector<cursor> paramete
   for (std::size_t i = 0; i < parameters_.size(); ++i) {
     variable& own = variable_for(parameters_[i]);
     own.is_pointer = parameters_[i].type().is_pointer_or_array();
-    own.points_into = points_into[i] == memory::unknown ? memory::own : points_into[i];
+    own.points_into = points_into[i];
   }
 }
 

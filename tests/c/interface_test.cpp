@@ -43,7 +43,7 @@ constexpr yoke_function addition{
     .parameters = two_elements.data(),
     .map = add_elements,
     .fold = add_runs,
-    .cost = 1};
+    .cost = 30};
 
 struct held_array : detail::immovable {
   held_array() = default;
@@ -90,6 +90,32 @@ TEST(c_arrays, keep_their_elements_when_another_reference_is_written) {
   EXPECT_THAT(written.first(3), ElementsAre(1, 8, 9));
   EXPECT_THAT(shared.first(3), ElementsAre(1, 2, 3));
   EXPECT_THAT(doubled.first(3), ElementsAre(2, 4, 6));
+}
+
+// As in a simulation: forces come from places, and a step updates places and speeds from their old values.
+TEST(c_arrays, compute_a_costly_function_once_in_each_turn_of_a_loop) {
+  static constinit std::uint64_t calls = 0;
+  static constexpr yoke_function costly = [] {
+    yoke_function made = addition;
+    made.cost = 1000;
+    made.map = [](void* results, const void* const* arguments, std::uint64_t count) {
+      calls += count;
+      add_elements(results, arguments, count);
+    };
+    return made;
+  }();
+  const on one_core("seq");
+  held_array places({1});
+  held_array speeds({0});
+  held_array forces;
+  for (int step = 0; step < 10; ++step) {
+    static_cast<void>(places.first(1));
+    ASSERT_EQ(forces.take_sum(places, places, 1, costly), 0);
+    ASSERT_EQ(places.take_sum(places, speeds, 1), 0);
+    ASSERT_EQ(speeds.take_sum(speeds, forces, 1), 0);
+  }
+  EXPECT_THAT(speeds.first(1), ElementsAre(4756));
+  EXPECT_EQ(calls, 10);
 }
 
 TEST(c_arrays, give_a_message_for_each_failure_and_let_no_exception_out) {

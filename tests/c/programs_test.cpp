@@ -11,11 +11,13 @@ namespace {
 using ::testing::HasSubstr;
 using namespace support;
 
+// PoCL takes three times as long over a kernel that it optimises.
 std::string printed_by(const std::string& program, const std::string& placement = "seq") {
-  const outcome result =
-      process({program}, {"YOKE_DEVICES=" + placement,
-                          placement == "opencl:0" ? "YOKE_CHECK_CUDA=1" : "YOKE_CHECK_CUDA=0"})
-          .wait();
+  words settings{"YOKE_DEVICES=" + placement, "POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable"};
+  const bool has_much_c =
+      program.ends_with("language") || program.ends_with("nbody") || program.ends_with("simpson");
+  if (placement == "opencl:0" && has_much_c) settings.emplace_back("YOKE_CHECK_CUDA=1");
+  const outcome result = process({program}, settings).wait();
   EXPECT_EQ(result.exit_code, 0) << program << ": " << result.out << result.err;
   EXPECT_NE(result.out, "") << program;
   return result.out;
@@ -93,7 +95,8 @@ TEST(c_misuse, ends_both_builds_with_the_place_and_the_call) {
       EXPECT_THAT(result.err, ::testing::ContainsRegex("calls.c:[0-9]+: "));
     }
   }
-  expect_refusal(process({"yoke_example_c_squares"}, {"YOKE_DEVICES=nowhere"}).wait(), 1, "reduce: ");
+  expect_refusal(process({"yoke_example_c_squares"}, {"YOKE_DEVICES=nowhere"}).wait(), 1,
+                 "YOKE_DEVICES: unknown");
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ constexpr std::size_t bytes_a_buffer = 2048;
 constexpr std::size_t whole_vectors = 16;  // so many elements of a number fill them
 constexpr std::size_t bytes_on_the_stack = 16384;
 constexpr std::size_t cache_line = 64;
+constexpr std::uint64_t tiles_ahead = 2;
 
 }  // namespace
 
@@ -58,6 +59,21 @@ void chain_loop::run(const area& own, const strided_memory* /*inputs*/, const st
   }
 }
 
+// Only some steps read arrays. Each asks for a share of a later tile, so memory is busy during the others
+// too.
+void chain_loop::prefetch(std::uint64_t first, std::size_t step) const {
+  if (first + tile_ > calls_->root().length) return;
+  const std::size_t shares = calls_->steps().size();
+  for (const auto& [parameter, given] : calls_->inputs()) {
+    if (parameter->access != yoke_by_element) continue;
+    const std::byte* const tile =
+        host_elements<std::byte>(given->array->elements) + first * parameter->type.size;
+    const std::size_t bytes = tile_ * parameter->type.size;
+    for (std::size_t at = bytes * step / shares; at < bytes * (step + 1) / shares; at += cache_line)
+      __builtin_prefetch(tile + at);
+  }
+}
+
 void chain_loop::run_tile(std::uint64_t first, std::uint64_t count, std::byte* buffers,
                           std::byte* results) const {
   const auto address_of = [&](const chain::source& from) -> const void* {
@@ -71,6 +87,7 @@ void chain_loop::run_tile(std::uint64_t first, std::uint64_t count, std::byte* b
   const std::vector<chain::step>& steps = calls_->steps();
   std::array<const void*, most_parameters> arguments{};
   for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (steps.size() > 1) prefetch(first + tiles_ahead * tile_, i);
     const yoke_function& function = *steps[i].made->function;
     std::ranges::transform(std::span(steps[i].sources).first(function.parameter_count), arguments.begin(),
                            address_of);

@@ -19,6 +19,7 @@ class chain_loop final : public host_loop {
   void run(const area& own, const strided_memory* inputs, const strided_memory* outputs) const override;
 
  private:
+  void prefetch(std::uint64_t first, std::size_t step) const;
   void run_tile(std::uint64_t first, std::uint64_t count, std::byte* buffers, std::byte* results) const;
 
   const chain* calls_;

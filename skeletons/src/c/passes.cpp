@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -21,7 +21,12 @@ namespace {
 // that has cost as much, so neither choice loses more than a factor of two.
 constexpr std::uint64_t cost_of_storing = 40;
 
+// Beside this much, storing hardly counts. Only a reduction then risks computing an array twice, and only
+// until it has seen that function's results used again.
+constexpr std::uint64_t costly = 100;
+
 struct engine_state {
+  std::set<const yoke_function*> reused;
   std::map<std::vector<std::uintptr_t>, fold_cache> caches;
   std::uint64_t passes = 0;
   std::uint64_t arrays_stored = 0;
@@ -96,17 +101,35 @@ class chain_folding final : public folding {
   chain_loop loop_;
 };
 
-// The chain of the next pass, after storing the nodes in it that passes have computed often enough. A pass
-// that stores its root is the last to need the nodes that only its chain refers to.
-chain next_chain(node& wanted, bool is_for_storing) {  // NOLINT(misc-no-recursion)
+// The latest node of a chain that is worth storing before its pass, among those that will outlive the pass.
+// What was spent on a node that only the chain refers to counts for those that take it.
+node* due_for_storing(const chain& calls, bool stores_root) {
+  std::set<const yoke_function*>& reused = immortal<engine_state>().reused;
+  const std::vector<chain::step>& steps = calls.steps();
+  std::vector<std::uint64_t> spent;
+  spent.reserve(steps.size());
+  const chain::step* due = nullptr;
+  for (const chain::step& each : steps) {
+    std::uint64_t own = each.made->spent;
+    for (const chain::source& from : each.sources) {
+      if (from.is_step && steps[from.number].other_owners == 0) own = std::max(own, spent[from.number]);
+    }
+    spent.push_back(own);
+    if (&each == &steps.back() ? stores_root : each.other_owners == 0) continue;
+    const bool is_costly = each.cost >= costly;
+    if (is_costly && own >= cost_of_storing) reused.insert(each.made->function);
+    if (own >= cost_of_storing || (is_costly && (stores_root || reused.contains(each.made->function))))
+      due = &each;
+  }
+  return due != nullptr ? due->made : nullptr;
+}
+
+chain next_chain(node& wanted, bool stores_root) {  // NOLINT(misc-no-recursion)
   while (true) {
     chain calls(wanted);
-    const auto latest_first = calls.steps() | std::views::reverse;
-    const auto due = std::ranges::find_if(latest_first, [&](const chain::step& each) {
-      return each.made->spent >= cost_of_storing && (!is_for_storing || each.other_owners != 0);
-    });
-    if (due == latest_first.end()) return calls;
-    store(*due->made);
+    node* const due = due_for_storing(calls, stores_root);
+    if (due == nullptr) return calls;
+    store(*due);
   }
 }
 

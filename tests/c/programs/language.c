@@ -116,11 +116,15 @@ static double by_arithmetic(shape s) {
          tripled((int)s.shade) + lookup[s.is_odd];
 }
 
+static const point* nearer(const point* one, const point* other, float x) {
+  return !one || fabsf(other->x - x) < fabsf(one->x - x) ? other : one;
+}
+
 // A pointer that is read before anything tells what it points into.
 static int nearest(const point* all, point own) {
   const point* best = NULL;
   for (const point* each = all; each < all + COUNT; ++each) {
-    if (!best || fabsf(each->x - own.y * 3) < fabsf(best->x - own.y * 3)) best = each;
+    best = nearer(best, each, own.y * 3);
   }
   return (int)(best - all);
 }

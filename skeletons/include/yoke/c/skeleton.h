@@ -6,7 +6,7 @@
 #ifndef YOKE_SKELETON_H
 #define YOKE_SKELETON_H
 
-#include "yoke_detail/calls.h"
+#include "detail/calls.h"
 
 /// The number of pointers in which an array keeps its state.
 #define PTR_UNIT 4

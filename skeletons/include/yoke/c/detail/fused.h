@@ -50,6 +50,17 @@ static inline void yoke_detail_reduce(const yoke_detail_call* call, int conversi
   yoke_release(sums);
 }
 
+// From version 22, a pedantic clang warns of `__COUNTER__`.
+#if defined(__clang__) && __clang_major__ >= 22
+#define YOKE_DETAIL_NUMBER(name)                                                                   \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"") enum { \
+    name = __COUNTER__                                                                             \
+  };                                                                                               \
+  _Pragma("clang diagnostic pop")
+#else
+#define YOKE_DETAIL_NUMBER(name) enum { name = __COUNTER__ };
+#endif
+
 #define YOKE_DETAIL_SITE(number, parameters, type, value)    \
   if (0) {                                                   \
     const int yoke_detail_site = number, yoke_detail_at = 0; \
@@ -60,7 +71,7 @@ static inline void yoke_detail_reduce(const yoke_detail_call* call, int conversi
 
 #define YOKE_DETAIL_MAP(target, parameters, value)                                                    \
   {                                                                                                   \
-    enum { yoke_detail_number = __COUNTER__ };                                                        \
+    YOKE_DETAIL_NUMBER(yoke_detail_number)                                                            \
     void* const yoke_detail_old = yoke_detail_begin(yoke_detail_own, YOKE_DETAIL_SLOTS(target));      \
     YOKE_DETAIL_SITE(yoke_detail_number, parameters, YOKE_DETAIL_TYPE(**(target)), value)             \
     yoke_detail_own->results = yoke_detail_map(yoke_detail_own, yoke_detail_number, yoke_detail_old); \
@@ -72,7 +83,8 @@ static inline void yoke_detail_reduce(const yoke_detail_call* call, int conversi
 
 #define YOKE_DETAIL_REDUCE(op, as)                                                                          \
   {                                                                                                         \
-    enum { yoke_detail_conversion = __COUNTER__, yoke_detail_operation = __COUNTER__ };                     \
+    YOKE_DETAIL_NUMBER(yoke_detail_conversion)                                                              \
+    YOKE_DETAIL_NUMBER(yoke_detail_operation)                                                               \
     YOKE_DETAIL_SITE(yoke_detail_conversion, YOKE_DETAIL_ELEMENT(0, as), yoke_detail_sum,                   \
                      yoke_detail_element_0)                                                                 \
     YOKE_DETAIL_SITE(yoke_detail_operation, YOKE_DETAIL_SUM(left) YOKE_DETAIL_SUM(right), yoke_detail_sum,  \
