@@ -25,11 +25,11 @@ endif()
 file(GLOB_RECURSE c_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/skeletons/include
   ${PROJECT_SOURCE_DIR}/skeletons/include/*.h)
 foreach(header IN LISTS c_headers)
-  configure_file(skeletons/include/${header} ${CMAKE_INSTALL_INCLUDEDIR}/${header} COPYONLY)
+  configure_file(skeletons/include/${header} ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/${header} COPYONLY)
 endforeach()
 
 file(RELATIVE_PATH include_from_pkgconfig ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(cmake/yoke-c.pc.in ${CMAKE_INSTALL_DATADIR}/pkgconfig/yoke-c.pc @ONLY)
+configure_file(cmake/yoke-c.pc.in ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_DATADIR}/pkgconfig/yoke-c.pc @ONLY)
 
 if(YOKE_WITH_CC AND (YOKE_BUILD_APPS OR YOKE_BUILD_TESTS))
   set(llvm_folders 19 20 21 22 18 17)

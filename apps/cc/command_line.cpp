@@ -51,35 +51,42 @@ bool changes_the_language(std::string_view flag) {
 
 }  // namespace
 
-command_line::command_line(const std::vector<std::string>& words) {
-  for (auto each = words.begin(); each != words.end();) {
-    const std::string& word = *each;
-    const auto first = each++;
-    if (takes_the_next_word(word) && each++ == words.end())
-      throw std::invalid_argument(fmt::format("cc: {} needs a value (see --help)", word));
-    const auto add_to = [&](std::vector<std::string>& list) { list.insert(list.end(), first, each); };
+void command_line::take(std::span<const std::string> argument) {
+  const std::string& word = argument.front();
+  const auto add_to = [&](std::vector<std::string>& list) {
+    list.insert(list.end(), argument.begin(), argument.end());
+  };
+  if (word.starts_with("-o")) {
+    output = word == "-o" ? argument.back() : word.substr(2);
+  } else if (word == "-c") {
+    wanted = std::max(wanted, goal::objects);
+  } else if (word == "-v") {
+    is_verbose = true;
+  } else if (is_among(word, {"-E", "-M", "-MM", "-fsyntax-only", "--version"})) {
+    wanted = goal::other;
+  } else if (word.starts_with("-M")) {
+    add_to(dependency_flags);
+  } else if (!word.starts_with('-') ||
+             begins_as(word, {"-l", "-L", "-Wl,", "-Xlinker", "-shared", "-rdynamic"})) {
+    if (!word.starts_with('-') && word.ends_with(".c")) sources.push_back(linked.size());
+    add_to(linked);
+  } else {
+    add_to(flags);
+    if (changes_the_language(word)) add_to(language_flags);
+  }
+}
 
+command_line::command_line(std::span<const std::string> words) {
+  while (!words.empty()) {
+    const std::string& word = words.front();
+    const std::size_t count = takes_the_next_word(word) ? 2 : 1;
+    if (count > words.size())
+      throw std::invalid_argument(fmt::format("cc: {} needs a value (see --help)", word));
     if (begins_as(word, {"-x", "@"}) ||
         is_among(word, {"-", "-S", "-m32", "-static", "-fsingle-precision-constant"}))
       throw std::invalid_argument(fmt::format("cc: {} is not supported (see --help)", word));
-    if (word.starts_with("-o")) {
-      output = word == "-o" ? *(each - 1) : word.substr(2);
-    } else if (word == "-c") {
-      wanted = std::max(wanted, goal::objects);
-    } else if (word == "-v") {
-      is_verbose = true;
-    } else if (is_among(word, {"-E", "-M", "-MM", "-fsyntax-only", "--version"})) {
-      wanted = goal::other;
-    } else if (word.starts_with("-M")) {
-      add_to(dependency_flags);
-    } else if (!word.starts_with('-') ||
-               begins_as(word, {"-l", "-L", "-Wl,", "-Xlinker", "-shared", "-rdynamic"})) {
-      if (!word.starts_with('-') && word.ends_with(".c")) sources.push_back(linked.size());
-      add_to(linked);
-    } else {
-      add_to(flags);
-      if (changes_the_language(word)) add_to(language_flags);
-    }
+    take(words.first(count));
+    words = words.subspan(count);
   }
   if (wanted == goal::other) return;
   if (wanted == goal::objects ? sources.empty() : linked.empty())

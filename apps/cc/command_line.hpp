@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,7 @@ struct command_line {
   };
 
   /// Throws `std::invalid_argument`.
-  explicit command_line(const std::vector<std::string>& words);
+  explicit command_line(std::span<const std::string> words);
 
   goal wanted = goal::program;
   std::optional<std::string> output;
@@ -30,6 +31,9 @@ struct command_line {
 
   /// Whether the C files are all of the program but the C library.
   [[nodiscard]] bool is_whole_program() const;
+
+ private:
+  void take(std::span<const std::string> argument);
 };
 
 }  // namespace yoke::apps::cc

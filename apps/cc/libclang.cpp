@@ -131,7 +131,7 @@ bool cursor::is_in_system_header() const {
 }
 
 std::vector<unsigned> cursor::offsets_of(std::string_view token) const {
-  CXToken* tokens = nullptr;
+  CXToken* tokens = nullptr;  // NOLINT(misc-const-correctness): libclang takes it as it is
   unsigned count = 0;
   YOKE_CLANG(tokenize)(unit(), YOKE_CLANG(getCursorExtent)(cursor_), &tokens, &count);
   std::vector<unsigned> offsets;

@@ -93,6 +93,7 @@ class site_writer {
   site_writer(const sources& program, const site& read) : read_(&read), translation_{&program} {
     program.check_was_understood(read.block);
     std::vector<memory> points_into;
+    points_into.reserve(read.parameters.size());
     for (const cursor& each : read.parameters)
       points_into.push_back(each.type().is_pointer() ? memory::array : memory::own);
     result_ = describe(read.result.type(), read.result);
