@@ -71,6 +71,8 @@ else()
   target_sources(yoke_bench PRIVATE flow_swap_absent.cpp)
 endif()
 
+include(shader_swap.cmake)
+
 add_executable(yoke_bench_program programs/main.cpp programs/nas.cpp programs/simulations.cpp programs/streams.cpp)
 target_include_directories(yoke_bench_program PRIVATE ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(yoke_bench_program PRIVATE yoke::yoke fmt::fmt)
@@ -78,7 +80,7 @@ yoke_strict(yoke_bench_program)
 set_target_properties(yoke_bench_program PROPERTIES UNITY_BUILD OFF) # its examples have names in common
 add_dependencies(yoke_bench yoke_bench_program)
 
-add_executable(yoke_soak soak.cpp)
+add_executable(yoke_soak soak/arrays.cpp soak/main.cpp soak/streams.cpp)
 target_link_libraries(yoke_soak PRIVATE yoke::yoke fmt::fmt)
 yoke_strict(yoke_soak)
 add_test(NAME a_short_soak COMMAND yoke_soak 10 CONFIGURATIONS soak) # which only `./dev sanitize` asks for

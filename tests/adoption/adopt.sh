@@ -27,6 +27,11 @@ run_the_command() {
   [[ $("$1/bin/yoke" --version) == "yoke "[0-9]* ]] || fail "no version"
   "$1/bin/yoke" doctor | tee examined
   "$1/bin/yoke" football season --demo --runs 1000
+  if [[ $(<examined) =~ glsl\ +ok ]]; then
+    seq 16 >x.txt
+    "$1/bin/yoke" flow run "$1/share/doc/yoke/apps/examples/shader.xml" --input x.txt x.txt --output y.txt
+    [[ $(tail -n 1 y.txt) == 24 ]] || fail "the shader gives another number"
+  fi
   build_and_run_in_c "$1"
 }
 

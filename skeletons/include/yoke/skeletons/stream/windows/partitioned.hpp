@@ -55,6 +55,13 @@ class partitioned_windows : immovable {
       return advances.empty() ? watermark : std::max(watermark, advances.back().first);
     }
 
+    [[nodiscard]] std::size_t bytes() const noexcept {
+      std::size_t all = 0;
+      for (const lane& each : lanes)
+        all += each.items.size() * sizeof(timed_item) + each.events.size() * sizeof(event);
+      return all;
+    }
+
     std::vector<lane> lanes;
     std::vector<std::pair<std::int64_t, std::size_t>> advances{};  // of the watermark, with each one's index
     std::size_t size = 0;                                          // before any item that threw
@@ -147,8 +154,8 @@ class partitioned_windows : immovable {
     } catch (...) {
       failure = std::current_exception();
     }
+    batch.note_bytes(own.bytes() + batch.limits.weigh.of(results));
     batch.items = payload::of(std::move(results));
-    batch.note_bytes(batch.limits.weigh.of(batch.items_as<result>()));
     batch.origins = std::move(origins);
     batch.ranks = {0, SIZE_MAX};
     batch.failed_rank = SIZE_MAX;
@@ -223,10 +230,13 @@ void add_partitioned_windows(graph& stages, const Settings& given, const stage_p
                              std::size_t count) {
   const auto own = std::make_shared<partitioned_windows<In, Settings>>(given, watch, count);
   stages.add_step([own](parcel& batch) { own->read_times(batch); });
-  stages.add_partitions(
-      watch.label(detail::name_of(Settings::kind)),
-      {count, [own](parcel& batch) { return own->deal(batch); },
-       [own](const parcel& batch, std::size_t number) { own->work(batch, number); }, nullptr});
+  stages.add_partitions(watch.label(detail::name_of(Settings::kind)),
+                        {count, [own](parcel& batch) { return own->deal(batch); },
+                         [own](const parcel& batch, std::size_t number) {
+                           own->work(batch, number);
+                           return std::size_t{0};
+                         },
+                         nullptr});
   stages.add_serial_step([own](parcel& batch) { own->gather(batch); });
 }
 
