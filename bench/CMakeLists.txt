@@ -72,6 +72,7 @@ else()
 endif()
 
 include(shader_swap.cmake)
+include(c/programs.cmake)
 
 add_executable(yoke_bench_program programs/main.cpp programs/nas.cpp programs/simulations.cpp programs/streams.cpp)
 target_include_directories(yoke_bench_program PRIVATE ${PROJECT_SOURCE_DIR}/apps)

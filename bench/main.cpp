@@ -49,7 +49,8 @@ std::vector<target> add_all(bool is_quick) {
         add_flow_swaps(),      add_remote_rates(),
         add_portable_cpp(),    add_small_items(),
         add_event_streams(),   add_video(),
-        add_whole_programs(),  add_shader_swaps()})
+        add_whole_programs(),  add_shader_swaps(),
+        add_c_programs()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
 }

@@ -44,6 +44,7 @@ std::string output_of(support::process running);
 /// Each registers its measurements, and returns their targets.
 std::vector<target> add_algorithms();
 std::vector<target> add_arrays();
+std::vector<target> add_c_programs();
 std::vector<target> add_cpu_passes();
 std::vector<target> add_gpu_passes();
 std::vector<target> add_shapes();

@@ -126,6 +126,7 @@ test_group(select LOOPS algorithms/select_test.cpp)
 test_group(keyed LOOPS algorithms/keyed_test.cpp)
 test_group(limit LOOPS algorithms/limits_test.cpp)
 add_subdirectory(apps)
+add_subdirectory(c)
 test_group(manual # apart, since other tests have their portable names
   manual/algorithms_test.cpp
   manual/arrays_test.cpp

@@ -45,7 +45,7 @@ TEST(help, of_every_command_has_examples_that_are_understood) {
   int commands = 0;
   check_help_of("", commands);
   std::filesystem::current_path(before);
-  EXPECT_EQ(commands, 19);
+  EXPECT_EQ(commands, 20);
 }
 
 TEST(help, of_a_football_command_shows_where_the_files_go) {

@@ -21,7 +21,8 @@ void reduce_all(plan& steps, const folding& fold, void* total) {
   check_associative(steps, fold, layout);
   const block_totals totals(fold, layout, true);
   reduce_blocks(steps, fold, layout, false, totals.view());
-  reduce_on_core(steps.tuned(), totals, layout.of_totals(fold.facts), true, {0, 1}, total);
+  reduce_on_core(steps.tuned(), totals, layout.of_totals(fold.facts), fold.facts.start != nullptr, {0, 1},
+                 total);
 }
 
 void reduce_lines(plan& steps, const folding& fold, bool by_column, const array_view& totals) {
