@@ -251,6 +251,62 @@ TEST_F(shaders, in_hlsl_have_its_remainders) {
               ElementsAre(-1.5, -1.5, -2, -2));
 }
 
+TEST_F(shaders, in_hlsl_have_its_arithmetic_where_glslang_has_another) {
+  const auto texel = [](const std::string& globals, const std::string& body) {
+    return only_texel(hlsl(globals + "\nfloat4 main() : COLOR { " + body + " }"));
+  };
+  EXPECT_THAT(texel("#define REST (-5.5 % 2)\nstatic const float a = fmod(55e-1f, -2); float b = -7;",
+                    "return float4(fmod(-5., 2.), REST, a, b % 4);"),
+              ElementsAre(-1, -1.5, 1.5, -3));
+  EXPECT_THAT(texel("#define ODD (7 % 2)\n#if ODD\nstatic const int n = 5 % 3;\n#endif",
+                    "float w[n + ODD] = {1, 2, 3}; switch (n) { case 6 % 4: return w[2]; } return 0;"),
+              Each(3));
+  EXPECT_THAT(
+      texel("", "return float4(round(2.5), max(round(-1.5), -1.#INF), ldexp(3, 0.5), lit(1, 0.5, 3).z);"),
+      Pointwise(FloatNear(1e-5F), floats{2, -2, 4.24264F, 0.125F}));
+  EXPECT_THAT(
+      texel(
+          "float round(float x) { return 9; }",
+          "int i = 3, k = 0; int2 v[2] = {{8, 8}, {8, 8}}; i *= 0.5; v[1].y /= i > 0 ? 2.5 : 1; v[k++].x += 1;\n"
+          "return float4(i, v[1].y, v[0].x + k, round(1.0));"),
+      ElementsAre(1, 3, 10, 9));
+}
+
+TEST_F(shaders, in_hlsl_never_take_a_star_for_the_matrix_product) {
+  const auto texel = [](const std::string& value) {
+    return only_texel(
+        hlsl("float2x2 m; static const float2x2 c = {1, 2, 3, 4};\nfloat4 main() : COLOR { float2x2 p = " +
+             value + "; return float4(p[0], p[1]); }"),
+        {{"m", floats{1, 2, 3, 4}}});
+  };
+  EXPECT_THAT(texel("mul(m, m) * 2"), ElementsAre(14, 20, 30, 44));
+  for (const std::string value :
+       {"mul(m, m) * m", "c * c", "float2x2(float2x2(1, 2, 3, 4)) * float2x2(1, 2, 3, 4)"})
+    EXPECT_THAT([&] { return texel(value); }, throws_with<argument_error>("* between two matrices")) << value;
+}
+
+TEST_F(shaders, never_prefer_a_default_to_a_constant) {
+  EXPECT_THAT(only_texel(hlsl("#define GAIN k\nstruct two { float a, b; }; two s = {1, 2}; float GAIN = 3;\n"
+                              "float4 main() : COLOR { return float4(s.a, s.b, k, 0); }"),
+                         {{"s.a", floats{4}}, {"s.b", floats{5}}, {"k", floats{6}}}),
+              ElementsAre(4, 5, 6, 0));
+  for (const flow_program& program :
+       {glsl("uniform float w[2] = float[](1., 2.); void main() { gl_FragColor = vec4(w[1]); }"),
+        hlsl("float w[2] = {1, 2}; float4 main() : COLOR { return w[1]; }")})
+    EXPECT_THAT([&] { return only_texel(program, {{"w[1]", floats{7}}}); },
+                throws_with<argument_error>("uniform w is not in ConstNames"));
+}
+
+TEST_F(shaders, find_their_samplers_as_their_own_compilers_do) {
+  for (const flow_program& program :
+       {glsl("#version 330\n#if defined GL_core_profile && !defined __OPENCL_VERSION__\nuniform sampler2D "
+             "s;\n#endif\n"
+             "out vec4 y; void main() { y = texture(s, vec2(0)); }"),
+        hlsl("Texture a; Texture2D b; sampler2D s = sampler_state { Texture = <b>; };\n"
+             "float4 main(float2 at : TEXCOORD0) : COLOR { return tex2D(s, at); }")})
+    EXPECT_THAT(model_of(program, 1, 1, 1)(floats{1, 2, 3, 4}), ElementsAre(1, 2, 3, 4)) << program.text;
+}
+
 TEST_F(shaders, leave_zeros_where_they_do_not_write) {
   const textures in = some_textures(2, 2);
   static_cast<void>(filter_model({filter_in_glsl}, 2)(in));  // so that the textures have been used
@@ -268,15 +324,25 @@ TEST_F(shaders, leave_zeros_where_they_do_not_write) {
 TEST_F(shaders, refuse_loops_that_the_driver_would_cut_short) {
   YOKE_NEEDS_SHADERS_ON("cpu");
   const on scope("cpu");
-  const flow_program counting = glsl(
-      "uniform int n; void main() { float sum = 0.5; for (int i = 0; i < n; ++i) sum = abs(sum) + 1.0; "
-      "gl_FragColor = vec4(sum); }");
-  EXPECT_THAT(only_texel(counting, {{"n", std::vector{60'000}}}), Each(60'000.5));
-  try {
-    EXPECT_THAT(only_texel(counting, {{"n", std::vector{70'000}}}), Each(70'000.5));
-  } catch (const device_error& refusal) {
-    EXPECT_THAT(refusal.what(), HasSubstr("65,535 turns"));
+  // Only the first iteration counts, and a later one or a discard could hide that it was cut short.
+  for (const std::string ending : {"", "if (sum < float(n)) discard; else"}) {
+    const flow_program counting = glsl(
+        "uniform sampler2D x; uniform int n; void main() { float sum = texture2D(x, vec2(0)).x;\n"
+        "if (sum < 1.0) for (int i = 0; i < n; ++i) sum = abs(sum) + 1.0;\n" +
+        ending + " gl_FragColor = vec4(max(sum, 1.0)); }");
+    const auto count_to = [&](int n) {
+      return model_of(counting, 1, 1, 1, {{"n", std::vector{n}}}).swap(0, 0).iterations(2)(floats(4, 0.5));
+    };
+    try {
+      EXPECT_THAT(count_to(70'000), Each(70'000.5)) << ending;
+    } catch (const device_error& refusal) {
+      EXPECT_THAT(refusal.what(), HasSubstr("65,535 turns"));
+    }
+    EXPECT_THAT(count_to(60'000), Each(60'000.5)) << ending;
   }
+  EXPECT_THAT(
+      only_texel(glsl("void main() { gl_FragColor = vec4(1); while (gl_FragCoord.x < 1.0) discard; }")),
+      Each(0));
 }
 
 TEST_F(shaders, run_on_many_threads_and_in_streams) {
@@ -374,6 +440,9 @@ TEST_F(shaders, that_do_not_suit_their_model_are_refused_with_the_cause) {
             "nothing gives the input normal"},
            {glsl("uniform sampler2D a; void main() { gl_FragData[1] = vec4(1); }"), "it writes output 1"},
            {writing("uniform sampler2D a;", "gl_Color"), "nothing gives the input gl_Color"},
+           {glsl("#version 430\nuniform sampler2D a; layout(std430) buffer b { vec4 v[]; }; out vec4 y; void "
+                 "main() { y = v[0]; }"),
+            "nothing gives a storage buffer"},
            {writing("#version 100\nuniform sampler2D a;", "1"), "it is for OpenGL ES"},
            {glsl("uniform sampler2D a; void main() {}"), "it writes no output"},
            {glsl("uniform sampler2D a; void f() { gl_FragColor = vec4(1); }", "g"), "no function main or g"},

@@ -13,8 +13,7 @@ void* load_egl() {
   if (void* const library = dlopen("libEGL.so.1", RTLD_NOW)) return library;
   throw placement_error(
       fmt::format("flow_model: a shader needs EGL ({}); install libegl1, with libegl-mesa0 and "
-                  "libgl1-mesa-dri or the card's "
-                  "own OpenGL driver",
+                  "libgl1-mesa-dri or the card's own OpenGL driver",
                   dlerror()));  // NOLINT(concurrency-mt-unsafe): glibc keeps it for each thread
 }
 

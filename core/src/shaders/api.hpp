@@ -59,8 +59,10 @@ struct gl_api {
   entry_point<PFNGLDELETEPROGRAMPROC> delete_program{"glDeleteProgram"};
   entry_point<PFNGLDELETESHADERPROC> delete_shader{"glDeleteShader"};
   entry_point<PFNGLDELETETEXTURESPROC> delete_textures{"glDeleteTextures"};
+  entry_point<PFNGLDEPTHFUNCPROC> depth_func{"glDepthFunc"};
   entry_point<PFNGLDRAWARRAYSPROC> draw_arrays{"glDrawArrays"};
   entry_point<PFNGLDRAWBUFFERSPROC> draw_buffers{"glDrawBuffers"};
+  entry_point<PFNGLENABLEPROC> enable{"glEnable"};
   entry_point<PFNGLENABLEVERTEXATTRIBARRAYPROC> enable_vertex_attrib_array{"glEnableVertexAttribArray"};
   entry_point<PFNGLFINISHPROC> finish{"glFinish"};
   entry_point<PFNGLFRAMEBUFFERTEXTURE2DPROC> framebuffer_texture{"glFramebufferTexture2D"};

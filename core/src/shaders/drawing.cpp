@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <cstring>
 
 #include <fmt/format.h>
 
@@ -99,15 +98,36 @@ class stop_checks {
   std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
-void check_for_cut_loops(std::span<const std::byte> output) {
-  for (std::size_t at = 0; at < output.size(); at += texel_bytes) {
-    if (std::memcmp(&output[at], &cut_loop_mark, sizeof cut_loop_mark) != 0) continue;
+// The depths that the loop probe writes. A 0 stays through all later iterations, by the depth test.
+class loop_checks {
+ public:
+  loop_checks(std::span<const turn> turns, GLsizei side) : depths_(static_cast<std::size_t>(side * side)) {
+    gl().enable(GL_DEPTH_TEST);
+    gl().depth_func(GL_LEQUAL);
+    gl().bind_texture(GL_TEXTURE_2D, texture_.name());
+    gl().tex_image(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, side, side, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
+                   nullptr);
+    for (const turn& each : turns) {
+      each.bind_outputs();
+      gl().framebuffer_texture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, texture_.name(), 0);
+    }
+    gl().clear(GL_DEPTH_BUFFER_BIT);
+  }
+
+  void after_the_last_draw() {
+    gl().bind_texture(GL_TEXTURE_2D, texture_.name());
+    gl().get_tex_image(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT, GL_FLOAT, depths_.data());
+    check_errors("the check of the loops");
+    if (std::ranges::min(depths_) != 0) return;
     throw device_error(
         "flow_model: llvmpipe ends a texel's loops after 65,535 turns in all, and this shader needs more; "
-        "run it on a "
-        "card, or do the work in several iterations");
+        "run it on a card, or do the work in several iterations");
   }
-}
+
+ private:
+  object texture_ = new_texture();
+  std::vector<float> depths_;
+};
 
 }  // namespace
 
@@ -163,6 +183,8 @@ void canvas::draw(const drawable& own, const shader_job& job, const std::stop_to
   if (own.text.discards || own.text.written.size() < job.outputs.size()) turns[0].zero_outputs();
   for (const auto& [output, input] : job.swaps) std::swap(order[input], order[job.inputs.size() + output]);
   if (!job.swaps.empty()) turns.emplace_back(order, own, target_);
+  std::optional<loop_checks> loops;
+  if (programs_.front().second.probes_loops()) loops.emplace(turns, side);
 
   for (std::size_t i = 0; i < job.inputs.size(); ++i) {
     turns[0].bind_input(i);
@@ -181,6 +203,7 @@ void canvas::draw(const drawable& own, const shader_job& job, const std::stop_to
     checks.after_a_draw();
   }
 
+  if (loops) loops->after_the_last_draw();
   const turn& last = turns[(job.iterations - 1) % turns.size()];
   for (std::size_t i = 0; i < job.outputs.size(); ++i) {
     gl().bind_texture(target_, last.output(i));
@@ -198,8 +221,7 @@ void canvas::draw_quad() {
 }
 
 void canvas::run(const drawable& own, const shader_job& job, const std::stop_token& stop) {
-  const linked_program& program = program_for(own);
-  program.use(own.source);
+  program_for(own).use(own.source);
   try {
     provide_textures(job.inputs.size() + job.outputs.size(), own.source.side,
                      own.text.has_rectangles ? GL_TEXTURE_RECTANGLE : GL_TEXTURE_2D);
@@ -209,7 +231,6 @@ void canvas::run(const drawable& own, const shader_job& job, const std::stop_tok
     throw;
   }
   if (textures_.size() * side_ * side_ * texel_bytes > most_kept_texture_bytes) textures_.clear();
-  if (program.probes_loops()) std::ranges::for_each(job.outputs, check_for_cut_loops);
 }
 
 }  // namespace yoke::detail::opengl

@@ -16,20 +16,17 @@
 
 namespace yoke::detail::opengl {
 
-/// Uniforms that Yoke adds: the textures' side, and the two of the loop probe.
+/// The uniform that Yoke adds, which holds the textures' side.
 constexpr const char* side_uniform = "yoke_side";
-constexpr const char* probe_turns_uniform = "yoke_turns";
-constexpr const char* probe_mark_uniform = "yoke_mark";
 
 struct fragment {
   /// The user's text, with a `#version` in front if `added_lines` is 1. Its messages are the ones shown.
   std::string plain;
   std::size_t added_lines = 0;
 
-  /// That text with its entry renamed, and the parts of a `main` that zeroes the outputs and calls the entry.
-  std::string renamed;
+  /// Where its `#version` ends, and the body of a `main` that zeroes the outputs and calls the entry.
+  std::size_t version_end = 0;
   std::string main_body;
-  std::string first_output;
   std::string vertex;
 
   std::map<std::string, std::size_t> input_of;          ///< By sampler; the first one for an array.
@@ -55,7 +52,8 @@ struct fragment {
   /// A driver lists every member of a structure that is used, and HLSL's constants become one structure.
   [[nodiscard]] bool is_read(std::string_view uniform) const;
 
-  /// The text to link. With `probes_loops`, a texel whose loops were cut short gets `probe_mark_uniform`.
+  /// The text to link. With `probes_loops`, a texel whose loops were cut short gets the depth 0, and any
+  /// other 1.
   [[nodiscard]] std::string whole(bool probes_loops) const;
 };
 
@@ -74,8 +72,12 @@ void require_hlsl_tools();
 /// Throws `compile_error`, or as `require_hlsl_tools` does.
 [[nodiscard]] fragment fragment_from_hlsl(const shader_source& source);
 
-/// With what glslang lacks or would get wrong rewritten, on the same lines. Throws `compile_error`.
-[[nodiscard]] std::string without_effect_syntax(const shader_source& source);
+/// With effect syntax and default values rewritten, on the same lines. Throws `argument_error`.
+[[nodiscard]] std::string without_effect_syntax(std::string_view hlsl,
+                                                const std::vector<shader_constant>& constants);
+
+/// With its macros expanded, and the arithmetic that glslang would get wrong rewritten. Lines are not kept.
+[[nodiscard]] std::string with_mended_arithmetic(std::string_view hlsl);
 
 /// A compiler's `log`, and then the `line` of `text`, counted from 1, if there is one.
 [[nodiscard]] compile_error does_not_compile(std::string_view log, std::string_view text, std::size_t line);

@@ -130,8 +130,11 @@ class global_reader {
 }  // namespace
 
 word_list words_of_shader(std::string_view text, int version) {
+  std::string macros = "#undef __OPENCL_VERSION__\n#undef __OPENCL_C_VERSION__\n";
+  if (version != 0) macros += fmt::format("#define __VERSION__ {}\n", version);
+  if (version >= 150) macros += "#define GL_core_profile 1\n";
+
   // A standard extension is taken to be there. If it is not, the driver's uniforms will not match.
-  std::string macros = version != 0 ? fmt::format("#define __VERSION__ {}\n", version) : "";
   for (const token& each : tokens_of(text)) {
     if (each.text.starts_with("GL_ARB_") || each.text.starts_with("GL_EXT_"))
       macros += fmt::format("#define {} 1\n", each.text);

@@ -26,6 +26,11 @@ struct global {
   [[nodiscard]] bool is(std::string_view qualifier) const noexcept { return contains(qualifiers, qualifier); }
 };
 
+/// The `s` of `s.a` or `s[1]`.
+[[nodiscard]] inline std::string variable_of(const std::string& uniform) {
+  return uniform.substr(0, uniform.find_first_of(".["));
+}
+
 /// With its macros expanded, for that version of GLSL.
 [[nodiscard]] word_list words_of_shader(std::string_view text, int version = 0);
 

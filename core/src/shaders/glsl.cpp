@@ -1,7 +1,6 @@
 // Reading a GLSL shader's interface, and writing the `main` and the vertex shader that go with it.
 #include <algorithm>
 #include <charconv>
-#include <ranges>
 
 #include <fmt/format.h>
 
@@ -91,7 +90,6 @@ void add_outputs(word_span words, const std::vector<global>& globals, std::size_
   }
   if (const std::size_t last = found.written.rbegin()->first; last >= outputs)
     made.refuse(fmt::format("it writes output {}, counted from 0, and NumOutput is {}", last, outputs));
-  made.first_output = found.written.begin()->second;
   for (std::size_t i = 0; i < outputs; ++i) {
     if (const auto own = found.written.find(i); own != found.written.end()) {
       made.main_body += fmt::format("  {} = vec4(0.0);\n", own->second);
@@ -136,25 +134,6 @@ std::string vertex_shader(word_span words, const std::vector<global>& globals, i
 
 }  // namespace
 
-bool fragment::is_read(std::string_view uniform) const {
-  if (own_name_of.empty()) return true;
-  const std::string_view member = uniform.substr(0, uniform.find_first_of(".[", uniform.find('.') + 1));
-  for (std::size_t at = 0; (at = plain.find(member, at)) != std::string::npos;) {
-    at += member.size();
-    if (plain[at] < '0' || plain[at] > '9') return true;
-  }
-  return false;
-}
-
-// llvmpipe silently ends all of a texel's loops after 65,535 turns together, so one more loop tells.
-std::string fragment::whole(bool probes_loops) const {
-  if (!probes_loops) return fmt::format("{}\n#undef main\nvoid main() {{\n{}}}\n", renamed, main_body);
-  return fmt::format(
-      "{0}\n#undef main\nuniform float {2}, {3};\nvoid main() {{\n{1}  float yoke_turn = 0.0;\n"
-      "  while (yoke_turn < {2}) yoke_turn += 1.0;\n  if (yoke_turn < {2}) {4} = vec4({3});\n}}\n",
-      renamed, main_body, probe_turns_uniform, probe_mark_uniform, first_output);
-}
-
 fragment fragment_around(std::string_view text, std::string_view entry, std::size_t outputs) {
   const version_line version = version_of(text);
   const word_list words = words_of_shader(text, version.number);
@@ -165,7 +144,7 @@ fragment fragment_around(std::string_view text, std::string_view entry, std::siz
                                             : fmt::format("#version {}\n", version.number);
   made.plain = head + std::string(text.substr(version.end));
   made.added_lines = version.end != 0 ? 0 : 1;
-  made.renamed = fmt::format("{}\n#define main yoke_main\n{}", head, text.substr(version.end));
+  made.version_end = head.size();
   made.has_loops = contains(words, "for") || contains(words, "while");
   made.discards = contains(words, "discard");
   made.has_rectangles = std::ranges::any_of(
@@ -176,6 +155,9 @@ fragment fragment_around(std::string_view text, std::string_view entry, std::siz
   for (const char* each : {"gl_Color", "gl_SecondaryColor", "gl_FogFragCoord"}) {
     if (contains(words, each)) made.refuse(fmt::format("nothing gives the input {} a value", each));
   }
+  if (std::ranges::any_of(globals,
+                          [](const global& each) { return each.type == "buffer" || each.is("buffer"); }))
+    made.refuse("nothing gives a storage buffer its values; read a sampler or a uniform");
   const bool has_main = defines(globals, "main");
   if (!has_main && (entry.empty() || !defines(globals, entry)))
     made.refuse(entry.empty() || entry == "main" ? "it has no function main"
@@ -184,31 +166,6 @@ fragment fragment_around(std::string_view text, std::string_view entry, std::siz
   made.main_body += fmt::format("  {}();\n", has_main ? "yoke_main" : entry);
   made.vertex = vertex_shader(words, globals, version.number, made);
   return made;
-}
-
-void bind_globals(const std::vector<global>& samplers, const std::vector<global>& uniforms,
-                  const shader_source& source, fragment& made) {
-  std::size_t inputs = 0;
-  std::vector<std::string_view> names;
-  for (const global& each : samplers) {
-    if (each.elements == 0) made.refuse(fmt::format("give the length of {} as a plain number", each.name));
-    if (!made.input_of.emplace(each.name, inputs).second) continue;
-    inputs += each.elements;
-    names.push_back(each.name);
-  }
-  if (inputs < source.inputs) {
-    made.refuse(fmt::format("NumInput is {}, and it declares samplers for {}{}{}", source.inputs, inputs,
-                            names.empty() ? "" : ": ", fmt::join(names, ", ")));
-  }
-  for (const global& each : uniforms) {
-    if (each.is_array && each.elements != 0) made.declared_lengths[each.name] = each.elements;
-  }
-  for (const shader_constant& each : source.constants) {
-    const std::string_view name = std::string_view(each.name).substr(0, each.name.find_first_of(".["));
-    if (std::ranges::count(uniforms, name, &global::name) == 0) made.undeclared.insert(each.name);
-    if (std::ranges::count(source.constants, each.name, &shader_constant::name) > 1)
-      made.refuse(fmt::format("ConstNames has {} twice", each.name));
-  }
 }
 
 fragment fragment_from_glsl(const shader_source& source) {
@@ -222,22 +179,6 @@ fragment fragment_from_glsl(const shader_source& source) {
   }
   bind_globals(samplers, uniforms, source, made);
   return made;
-}
-
-compile_error does_not_compile(std::string_view log, std::string_view text, std::size_t line) {
-  std::string message = fmt::format("flow_model: ShaderProgram does not compile:\n{}",
-                                    log.substr(0, log.find_last_not_of(" \n") + 1));
-  std::size_t number = 0;
-  for (const auto each : std::views::split(text, '\n')) {
-    if (++number == line)
-      message +=
-          fmt::format("\nline {} | {}", line, std::string_view(each.begin(), each.end()).substr(0, 200));
-  }
-  return compile_error{message};
-}
-
-signature_mismatch does_not_suit(std::string_view cause) {
-  return signature_mismatch{fmt::format("flow_model: ShaderProgram: {}", cause)};
 }
 
 }  // namespace yoke::detail::opengl

@@ -29,8 +29,9 @@ void* spirv_cross_function(const char* name) {
 
 #define YOKE_SPVC(name) reinterpret_cast<decltype(&spvc_##name)>(spirv_cross_function("spvc_" #name))
 
-std::filesystem::path glslang() {
-  if (auto found = find_program({"glslangValidator", "glslang"})) return *std::move(found);
+const std::filesystem::path& glslang() {
+  static const std::optional<std::filesystem::path> found = find_program({"glslangValidator", "glslang"});
+  if (found) return *found;
   throw placement_error("flow_model: a shader in HLSL needs glslangValidator in PATH; install glslang-tools");
 }
 
@@ -52,17 +53,19 @@ compile_error refusal_by_glslang(std::string log, std::string_view text) {
   return does_not_compile(log, text, line);
 }
 
-// HLSL's `%` and `fmod` have the sign of the dividend, and glslang gives them that of the divisor.
-void mend_remainders(std::span<SpvId> module) {
+// The first word of each instruction that has that operation.
+std::vector<SpvId*> instructions(std::span<SpvId> module, SpvOp operation) {
   constexpr std::size_t header = 5;
+  std::vector<SpvId*> found;
   for (std::size_t at = header; at < module.size(); at += std::max(module[at] >> SpvWordCountShift, 1U)) {
-    const SpvId operation = module[at] & SpvOpCodeMask;
-    if (operation == SpvOpFMod) module[at] ^= SpvOpFMod ^ SpvOpFRem;
-    if (operation == SpvOpSMod) module[at] ^= SpvOpSMod ^ SpvOpSRem;
+    if ((module[at] & SpvOpCodeMask) == operation) found.push_back(&module[at]);
   }
+  return found;
 }
 
-std::vector<SpvId> spirv_of(const shader_source& source, const std::string& text, bool is_for_direct3d_9) {
+// `shown` is the text that a message's line is quoted from.
+std::vector<SpvId> compiled(const std::string& text, std::string_view shown, const std::string& entry,
+                            bool is_for_direct3d_9, bool is_optimized) {
   std::vector<std::string> command{glslang(),
                                    "-D",
                                    "-V",
@@ -72,21 +75,44 @@ std::vector<SpvId> spirv_of(const shader_source& source, const std::string& text
                                    "--auto-map-locations",
                                    "-fhlsl_functionality1",
                                    "-e",
-                                   entry_of(source)};
+                                   entry};
+  if (!is_optimized) command.emplace_back("-Od");
   if (is_for_direct3d_9) command.emplace_back("--hlsl-dx9-compatible");
   try {
     const std::string bytes = work_folder().compile(std::move(command), text, "glslang");
     std::vector<SpvId> words(bytes.size() / sizeof(SpvId));
     std::ranges::copy(std::as_bytes(std::span(bytes)).first(words.size() * sizeof(SpvId)),
                       std::as_writable_bytes(std::span(words)).begin());
-    mend_remainders(words);
     return words;
   } catch (const compile_error& cause) {
     std::string log = cause.what();
-    replace_all(log, "Entry point not found",
-                fmt::format("it has no function {}; see FunctionName", entry_of(source)));
-    throw refusal_by_glslang(std::move(log), source.text);
+    replace_all(log, "Entry point not found", fmt::format("it has no function {}; see FunctionName", entry));
+    throw refusal_by_glslang(std::move(log), shown);
   }
+}
+
+// `text` has been mended and has lost its lines, so the user's own is compiled first, for its messages.
+std::vector<SpvId> spirv_of(const shader_source& source, std::string text, bool is_for_direct3d_9) {
+  const std::string entry = entry_of(source);
+  compiled(without_effect_syntax(source.text, source.constants), source.text, entry, is_for_direct3d_9,
+           false);
+  std::vector<SpvId> module = compiled(text, text, entry, is_for_direct3d_9, true);
+
+  // HLSL's `%` and `fmod` have the sign of the dividend, and glslang gives them that of the divisor.
+  for (SpvId* each : instructions(module, SpvOpFMod)) *each ^= SpvOpFMod ^ SpvOpFRem;
+  for (SpvId* each : instructions(module, SpvOpSMod)) *each ^= SpvOpSMod ^ SpvOpSRem;
+
+  // glslang takes `*` between matrices for `mul`. Such a product goes when each `*` is made a `+`.
+  if (instructions(module, SpvOpMatrixTimesMatrix).empty()) return module;
+  const auto count_products = [&] {
+    std::vector<SpvId> plain = compiled(text, text, entry, is_for_direct3d_9, false);
+    return instructions(plain, SpvOpMatrixTimesMatrix).size();
+  };
+  const std::size_t products = count_products();
+  std::ranges::replace(text, '*', '+');
+  if (count_products() == products) return module;
+  throw does_not_suit(
+      "glslang gets * between two matrices wrong; multiply them row by row, or call mul for their product");
 }
 
 // A module on its way to GLSL. Its variables get names of Yoke's, since GLSL reserves some that HLSL does
@@ -244,13 +270,12 @@ void replace_declaration(std::string& text, const std::string& name, const std::
 }  // namespace
 
 void require_hlsl_tools() {
-  static const bool has_glslang = !glslang().empty();
-  static_cast<void>(has_glslang);
+  glslang();
   spirv_cross();
 }
 
 fragment fragment_from_hlsl(const shader_source& source) {
-  const std::string text = without_effect_syntax(source);
+  const std::string text = without_effect_syntax(with_mended_arithmetic(source.text), source.constants);
   const std::vector<global> globals = globals_and_parameters(text, entry_of(source));
 
   // From Direct3D 10 on, a stream is a texture, and a sampler only says how to read one.

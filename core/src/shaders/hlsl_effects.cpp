@@ -64,20 +64,24 @@ void check_sampler_state(word_span statement, const global& sampler) {
 
 }  // namespace
 
-std::string without_effect_syntax(const shader_source& source) {
-  editable_text text(source.text);
+std::string without_effect_syntax(std::string_view hlsl, const std::vector<shader_constant>& constants) {
+  editable_text text(hlsl);
   const word_span words = text.words();
   const std::vector<global> globals = globals_in(words);
   const auto is_given = [&](const global& own) {
-    return std::ranges::count(source.constants, own.name, &shader_constant::name) != 0;
+    return std::ranges::any_of(
+        constants, [&](const shader_constant& each) { return variable_of(each.name) == own.name; });
   };
+  const bool has_direct3d_9_reads =
+      std::ranges::any_of(words, [](auto& word) { return is_one_of(word, {"tex2D", "tex2Dlod"}); });
   for (const global& each : globals) {
     if (each.type == "()" || each.is("static")) continue;
     const word_span statement = words.subspan(each.first, std::min(each.last, words.size()) - each.first);
     const auto needs_a_constant = [&](const global& other) {
       return other.type != "()" && other.first == each.first && (is_given(other) || !other.has_value);
     };
-    if (is_one_of(each.type, {"texture", "texture2D", "technique"})) {
+    if (is_one_of(each.type, {"texture", "texture2D", "Texture", "technique"}) ||
+        (each.type == "Texture2D" && has_direct3d_9_reads)) {
       text.erase(each.first, each.last);
     } else if (ascii_lower_case(each.type).starts_with("sampler")) {
       check_sampler_state(statement, each);

@@ -1,7 +1,6 @@
 // Compiling and linking, and the driver's messages with the lines of the user's text.
 #include "shaders/program.hpp"
 
-#include <bit>
 #include <charconv>
 #include <ranges>
 
@@ -83,9 +82,6 @@ linked_program::linked_program(const fragment& text, const shader_source& source
   gl().use_program(name);
   uniforms_ = bind_uniforms(name, text, source);
   side_ = gl().get_uniform_location(name, side_uniform);
-  gl().uniform_float(gl().get_uniform_location(name, probe_turns_uniform), 2);
-  gl().uniform_float(gl().get_uniform_location(name, probe_mark_uniform),
-                     std::bit_cast<float>(cut_loop_mark));
   check_errors("the program");
 }
 

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -11,9 +9,6 @@
 #include "shaders/fragment.hpp"
 
 namespace yoke::detail::opengl {
-
-/// The bits of the NaN that marks a texel whose loops the driver cut short.
-constexpr std::uint32_t cut_loop_mark = 0x7FD9'0CE5;
 
 struct uniform_type;
 

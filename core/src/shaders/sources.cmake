@@ -18,6 +18,7 @@ target_sources(yoke_core PRIVATE
   src/shaders/api.cpp
   src/shaders/choice.cpp
   src/shaders/drawing.cpp
+  src/shaders/fragment.cpp
   src/shaders/globals.cpp
   src/shaders/glsl.cpp
   src/shaders/program.cpp
@@ -27,7 +28,7 @@ target_sources(yoke_core PRIVATE
 if(YOKE_SPIRV_CROSS_INCLUDE_DIR)
   message(STATUS "Yoke: shaders in GLSL and HLSL")
   target_include_directories(yoke_core SYSTEM PRIVATE ${YOKE_SPIRV_CROSS_INCLUDE_DIR})
-  target_sources(yoke_core PRIVATE src/shaders/hlsl.cpp src/shaders/hlsl_effects.cpp)
+  target_sources(yoke_core PRIVATE src/shaders/hlsl.cpp src/shaders/hlsl_arithmetic.cpp src/shaders/hlsl_effects.cpp)
 else()
   message(NOTICE "Yoke: shaders in GLSL, but not in HLSL (which needs libspirv-cross-c-shared-dev)")
   target_sources(yoke_core PRIVATE src/shaders/hlsl_absent.cpp)

@@ -68,9 +68,7 @@ std::vector<active_uniform> active_uniforms(GLuint program, const fragment& text
     std::array<char, 1025> name{};  // GLSL's longest
     gl().get_active_uniform(program, i, name.size(), nullptr, &own.elements, &own.type, name.data());
     own.name = name.data();
-    if (own.name.starts_with("gl_") ||
-        is_one_of(own.name, {side_uniform, probe_turns_uniform, probe_mark_uniform}))
-      continue;
+    if (own.name.starts_with("gl_") || own.name == side_uniform) continue;
     own.location = gl().get_uniform_location(program, name.data());
     if (own.name.ends_with("[0]")) own.name.resize(own.name.size() - 3);
     own.own_name = own.name;
@@ -159,8 +157,7 @@ std::vector<uniform_slot> bind_uniforms(GLuint program, const fragment& text, co
       check_constant(own, *type, *given, text);
       slots.push_back(
           {own.location, own.elements, type, static_cast<std::size_t>(given - source.constants.begin())});
-    } else if (!text.with_defaults.contains(own.name.substr(0, own.name.find_first_of(".["))) &&
-               text.is_read(own.name)) {
+    } else if (!text.with_defaults.contains(variable_of(own.name)) && text.is_read(own.name)) {
       throw does_not_suit(fmt::format("the uniform {} is not in ConstNames{}{}", own.own_name,
                                       text.undeclared.empty() ? "" : ", which has ",
                                       fmt::join(text.undeclared, ", ")));
