@@ -62,7 +62,8 @@ TEST_F(shader_programs, say_what_to_install) {
 
 TEST_F(shader_programs, leave_their_host_as_it_was) {
   for (const std::string way : {"load", "context", "exit", "fork"}) {
-    const support::outcome result = support::process({"yoke_shader_host", way}).wait();
+    const support::outcome result =
+        support::process({"yoke_shader_host", way}, {"MALLOC_PERTURB_=165"}).wait();
     EXPECT_EQ(result.out, "ok\n") << way << ": " << result.err;
     EXPECT_EQ(result.exit_code, 0) << way << ": " << result.err;
   }

@@ -86,20 +86,20 @@ void keep_a_context_of_its_own() {
 }
 
 void exit_during_a_run() {
-  static_cast<void>(std::atexit([] {
-    add(1);
+  static constexpr auto expect_refusal = [](const yoke::flow_model& model) {
     try {
-      add(2);
-      require(false, "a shader was compiled after its driver ended");
-    } catch (const yoke::device_lost&) {
-      add(1);
+      static_cast<void>(model(std::vector<float>(4)));
+      require(false, "a shader ran after its driver ended");
+    } catch (const yoke::device_lost& refusal) {
+      require(std::string_view(refusal.what()).find("exits") != std::string_view::npos, "the cause is wrong");
     }
+  };
+  static_cast<void>(std::atexit([] {
+    expect_refusal(adding(1));
+    expect_refusal(adding(2));  // which has not been compiled
   }));
-  std::thread([] {
-    static_cast<void>(adding(1).swap(0, 0).iterations(1ULL << 50)(std::vector<float>(4)));
-  }).detach();
+  std::thread(expect_refusal, adding(1).swap(0, 0).iterations(1ULL << 50)).detach();
   while (yoke::counters().kernels_launched < 10) std::this_thread::yield();
-  add(1);
 }
 
 void refuse_in_a_forked_child() {

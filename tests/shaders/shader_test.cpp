@@ -264,12 +264,11 @@ TEST_F(shaders, in_hlsl_have_its_arithmetic_where_glslang_has_another) {
   EXPECT_THAT(
       texel("", "return float4(round(2.5), max(round(-1.5), -1.#INF), ldexp(3, 0.5), lit(1, 0.5, 3).z);"),
       Pointwise(FloatNear(1e-5F), floats{2, -2, 4.24264F, 0.125F}));
-  EXPECT_THAT(
-      texel(
-          "float round(float x) { return 9; }",
-          "int i = 3, k = 0; int2 v[2] = {{8, 8}, {8, 8}}; i *= 0.5; v[1].y /= i > 0 ? 2.5 : 1; v[k++].x += 1;\n"
-          "return float4(i, v[1].y, v[0].x + k, round(1.0));"),
-      ElementsAre(1, 3, 10, 9));
+  EXPECT_THAT(texel("float round(float x) { return 9; }",
+                    "int i = 3, k = 0; int2 v[2] = {{8, 8}, {8, 8}}; i *= 0.5; v[1].y /= i > 0 ? 2.5 : 1; "
+                    "v[k++].x += 1;\n"
+                    "return float4(i, v[1].y, v[0].x + k, round(1.0));"),
+              ElementsAre(1, 3, 10, 9));
 }
 
 TEST_F(shaders, in_hlsl_never_take_a_star_for_the_matrix_product) {
@@ -367,6 +366,22 @@ TEST_F(shaders, run_on_many_threads_and_in_streams) {
   YOKE_NEEDS_SHADERS_ON("cpu");
   const on scope("cpu," + support::cpu_through_opencl()->name());
   EXPECT_EQ(run(pipe(negate, hyb_farm(negate, negate)), items), items);
+}
+
+TEST_F(shaders, on_llvmpipe_share_one_context_among_threads) {
+  YOKE_NEEDS_SHADERS_ON("cpu");
+  const flow_model model =
+      model_of(glsl("void main() { gl_FragColor = vec4(41); }"), 1, 0, 1).iterations(200);
+  const activity before = counters();
+  std::array<std::future<void>, 4> callers;
+  for (std::future<void>& each : callers) {
+    each = std::async(std::launch::async, [&] {
+      const on scope("cpu");
+      EXPECT_THAT(model(textures{})[0], Each(41));
+    });
+  }
+  for (std::future<void>& each : callers) each.get();
+  EXPECT_LE((counters() - before).kernels_compiled, 1U);
 }
 
 TEST_F(shaders, end_their_iterations_when_the_run_is_stopped) {

@@ -83,6 +83,7 @@ class stop_checks {
   explicit stop_checks(std::stop_token stop) : stop_(std::move(stop)) {}
 
   void after_a_draw() {
+    refuse_if_exiting();
     if (!stop_.stop_possible() || ++drawn_ < batch_) return;
     gl().finish();
     if (stop_.stop_requested()) throw cancelled();
@@ -227,6 +228,7 @@ void canvas::run(const drawable& own, const shader_job& job, const std::stop_tok
                      own.text.has_rectangles ? GL_TEXTURE_RECTANGLE : GL_TEXTURE_2D);
     draw(own, job, stop);
   } catch (...) {
+    gl().finish();
     textures_.clear();
     throw;
   }

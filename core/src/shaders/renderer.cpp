@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdlib>
 #include <ranges>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -22,7 +24,18 @@
 namespace yoke::detail::opengl {
 namespace {
 
-std::atomic<bool> is_torn_down = false;  // NOLINT(*-avoid-non-const-global-variables)
+std::atomic<bool> is_exiting = false;  // NOLINT(*-avoid-non-const-global-variables)
+std::atomic<int> running_calls = 0;    // NOLINT(*-avoid-non-const-global-variables)
+
+// Handlers run in reverse, so this one goes before those of a driver that has started.
+void end_calls_at_exit() {
+  static const unsigned generation = fork_generation();
+  static_cast<void>(std::atexit([] {
+    is_exiting = true;
+    while (running_calls != 0 && generation == fork_generation())
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }));
+}
 
 std::string gl_string(GLenum name) {
   const auto* const text = reinterpret_cast<const char*>(gl().get_string(name));
@@ -108,10 +121,13 @@ std::deque<renderer>* list_renderers() {
 
 }  // namespace
 
+void refuse_if_exiting() {
+  if (is_exiting)
+    throw device_lost("flow_model: a shader cannot run while the program exits, since its driver ends");
+}
+
 compiling_scope::compiling_scope() {
-  if (is_torn_down)
-    throw device_lost(
-        "flow_model: a shader cannot be compiled while the program exits, since its driver has ended");
+  refuse_if_exiting();
   in_background([ended = ended_.get_future().share()](const std::stop_token&) { ended.wait(); });
 }
 
@@ -153,11 +169,14 @@ class renderer::context_thread : immovable {
   [[noreturn]] void serve() {
     for (std::unique_lock lock(mutex_);; changed_.notify_one()) {
       changed_.wait(lock, [&] { return work_ != nullptr; });
+      ++running_calls;
       try {
+        refuse_if_exiting();
         (*work_)(*canvas_);
       } catch (...) {
         failure_ = std::current_exception();
       }
+      --running_calls;
       work_ = nullptr;
     }
   }
@@ -196,7 +215,7 @@ const std::optional<renderer_facts>& renderer::start() {
   std::call_once(starting_, [&] {
     try {
       perform([&](canvas&) { facts_ = facts_of_this_context(); });
-      static_cast<void>(std::atexit([] { is_torn_down = true; }));  // it runs before the driver's own
+      end_calls_at_exit();
     } catch (const device_error& cause) {
       failure_ = cause.what();
       failure_.erase(0, failure_.find(": ") + 2);
@@ -211,9 +230,9 @@ void renderer::perform(function_ref<void(canvas&)> work) {
   if (idle_.empty()) idle_.push_back(context_thread::start(handle_));
   context_thread* const taken = idle_.back();
   idle_.pop_back();
-  lock.unlock();
+  if (is_card_) lock.unlock();  // llvmpipe 22.3 reads other contexts' scenes while they are freed
   const std::exception_ptr failure = taken->perform(work);
-  lock.lock();
+  if (is_card_) lock.lock();
   idle_.push_back(taken);
   if (failure) std::rethrow_exception(failure);
 }

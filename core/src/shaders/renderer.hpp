@@ -31,6 +31,10 @@ class compiling_scope : immovable {
   driver_scope driver_;
 };
 
+/// Throws `device_lost` once `exit` has come to the drivers, whose handlers free what any call may read.
+/// It waits for the calls that are running, so a long one asks this now and then.
+void refuse_if_exiting();
+
 /// What only a context can tell.
 struct renderer_facts {
   std::string description;
@@ -55,7 +59,7 @@ class renderer : immovable {
   [[nodiscard]] const std::optional<renderer_facts>& start();
   [[nodiscard]] const std::string& failure() const noexcept { return failure_; }
 
-  /// Calls `work` in a context that no other call is using, and waits for it.
+  /// Calls `work` in a context that no other call is using, and waits for it. In software, calls take turns.
   void perform(function_ref<void(canvas&)> work);
 
  private:
