@@ -97,11 +97,14 @@ class build {
   // A file may be compiled twice, with other macros, for one program. So the table is named after its text.
   [[nodiscard]] c_file compile(const std::string& source, std::size_t number) const {
     c_file made{source, "yoke_cc_sites", folder_.file(fmt::format("{}.o", number))};
-    run_compiler({given_->flags, header_flags(made.table), {"-w", "-E", source, "-o", made.object + ".i"}});
+    // With -g3, gcc would keep the macros' definitions in the text.
+    run_compiler(
+        {given_->flags, header_flags(made.table), {"-w", "-g0", "-E", source, "-o", made.object + ".i"}});
     const std::string text = cc::text_of_file(made.object + ".i");
     made.table += '_' + cc::digest_of(fs::absolute(source).string() + text);
     made.sites = cc::count_sites(text);
     run_compiler({given_->flags,
+                  made.sites != 0 ? word_list{"-fno-lto"} : word_list{},  // `add_sites` joins machine code
                   dependency_flags(source),
                   header_flags(made.table),
                   {"-c", source, "-o", made.object}});
