@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include <yoke/c.h>
+#include <yoke/core/counters.hpp>
 
 #include "support/helpers.hpp"
 #include "support/placements.hpp"
@@ -77,6 +78,28 @@ TEST_P(c_interface, fuses_maps_into_a_reduction_and_computes_a_shared_operand_on
   EXPECT_EQ(total, 10'001 * 1024);
   EXPECT_EQ(yoke_counters().passes - before.passes, 1);
   EXPECT_EQ(yoke_counters().arrays_stored - before.arrays_stored, 0);
+}
+
+TEST_P(c_interface, reads_neighbouring_elements_with_no_further_download) {
+  held_array values(std::vector(20'001, 1));
+  ASSERT_EQ(values.take_sum(values, values, 20'001), 0);
+  EXPECT_THAT(values.first(1), ElementsAre(2));
+  const activity before = counters();
+  int value = 0;
+  ASSERT_EQ(yoke_read(values.array, 1000, 1, &value), 0);
+  EXPECT_EQ((counters() - before).bytes_downloaded, 0);
+  ASSERT_EQ(yoke_read(values.array, 20'000, 1, &value), 0);
+  EXPECT_EQ(value, 2);
+}
+
+TEST(c_arrays, keep_few_large_arrays_alive_for_a_total_that_is_not_read) {
+  const on cores("cpu");
+  const std::vector frame(1 << 20, 1);
+  held_array total(frame);
+  const yoke_activity before = yoke_counters();
+  for (int i = 0; i < 15; ++i) ASSERT_EQ(total.take_sum(total, held_array(frame), frame.size()), 0);
+  EXPECT_EQ(yoke_counters().arrays_stored - before.arrays_stored, 2);
+  EXPECT_THAT(total.first(1), ElementsAre(16));
 }
 
 TEST(c_arrays, keep_their_elements_when_another_reference_is_written) {

@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t most_steps = 64;
 constexpr std::size_t most_argument_bytes = 640;  // of OpenCL's 1,024, since a kernel has its own too
 constexpr std::size_t array_argument_bytes = 24;
+constexpr std::uint64_t large_array_bytes = 1 << 22;
+constexpr std::size_t most_large_arrays = most_parameters;
 constexpr std::uint64_t cost_of_a_load = 2;
 constexpr std::uint64_t greatest_cost = 1 << 20;
 constexpr std::uint64_t greatest_light_cost = 24;  // a reduction unrolls light functions a hundred times
@@ -85,12 +87,14 @@ chain::source chain::add_input(const yoke_parameter& parameter, const call_argum
 
 bool chain::is_too_long() const noexcept {
   std::size_t bytes = 0;
+  std::size_t large_arrays = 0;
   for (const input& each : inputs_) {
+    const node* const array = each.given->array.get();
     const std::size_t size = each.given->value.size();
-    bytes +=
-        each.given->array || size > largest_value_argument ? array_argument_bytes : size + sizeof(double);
+    bytes += array != nullptr || size > largest_value_argument ? array_argument_bytes : size + sizeof(double);
+    if (array != nullptr && array->length * array->element_size >= large_array_bytes) ++large_arrays;
   }
-  return steps_.size() > most_steps || bytes > most_argument_bytes;
+  return steps_.size() > most_steps || bytes > most_argument_bytes || large_arrays > most_large_arrays;
 }
 
 std::vector<std::uintptr_t> chain::form() const {

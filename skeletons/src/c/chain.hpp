@@ -44,7 +44,8 @@ class chain {
   /// Each comes after those that it takes, so the root is last.
   [[nodiscard]] const std::vector<step>& steps() const noexcept { return steps_; }
 
-  /// Whether its kernel would take too long to compile, or have too many arguments.
+  /// Whether its kernel would take too long to compile or have too many arguments, or it keeps too many large
+  /// arrays alive, as a loop does that adds new data to a total.
   [[nodiscard]] bool is_too_long() const noexcept;
 
   /// Equal for chains with the same text and loops.

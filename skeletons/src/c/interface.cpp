@@ -129,13 +129,21 @@ void map_later(const yoke_function& function, const void* const* operands, std::
   assign(target, std::move(made));
 }
 
+// A loop that reads one element at a time would otherwise wait for a device at each.
+index_range blocks_around(const node& array, index_range range) {
+  constexpr std::uint64_t block_bytes = 65536;
+  const std::uint64_t block = std::max<std::uint64_t>(block_bytes / array.element_size, 1);
+  return {range.first / block * block, std::min(array.length, (range.last + block - 1) / block * block)};
+}
+
 void read_elements(node& source, index_range range, void* elements) {
   if (range.empty()) return;
   present(elements, "the memory");
   store(source);
   storage& data = *source.elements.data;
-  data.begin_access("yoke_read", range, access::read);
-  data.fetch(current_context(), nullptr, range);
+  const index_range fetched = blocks_around(source, range);
+  data.begin_access("yoke_read", fetched, access::read);
+  data.fetch(current_context(), nullptr, fetched);
   const std::span<const std::byte> place = data.host(range);
   std::memcpy(elements, place.data(), place.size());
 }
