@@ -52,12 +52,13 @@ function_writer::code function_writer::call(const cursor& node) {
   const std::optional<cursor> definition = site_->program->definition_of(declared);
   if (definition && !(definition->is_in_system_header() && definition->is_external()))
     return call_helper(node, *definition, arguments);
+  // A program may have an `expect` or a `popcount` of its own, in another file.
   const bool is_built_in = name.starts_with(built_in);
-  if (std::optional<code> known =
-          call_library(node, name.substr(is_built_in ? built_in.size() : 0), arguments))
+  if (is_built_in || declared.is_in_system_header() || is_maths_function(name)) {
+    std::optional<code> known = call_library(node, name.substr(is_built_in ? built_in.size() : 0), arguments);
+    if (!known) refuse(node, fmt::format("calls '{}', which {}", name, why_not_on_devices(name)));
     return std::move(*known);
-  if (is_built_in || declared.is_in_system_header())
-    refuse(node, fmt::format("calls '{}', which {}", name, why_not_on_devices(name)));
+  }
   refuse(node, fmt::format("calls '{}', whose body is in none of this command's files; compile them with one "
                            "yoke cc, or define it in a header",
                            name));

@@ -32,7 +32,7 @@ function_writer::code function_writer::expression(const cursor& node) {
     case CXCursor_CompoundLiteralExpr: return compound_literal(node);
     case CXCursor_CallExpr: return call(node);
     case CXCursor_CStyleCastExpr: return converted(node.children().back(), node.type());
-    case CXCursor_StringLiteral: return {node.name(), memory::constant, memory::constant};
+    case CXCursor_StringLiteral: return {site_->text.add_constant(node), memory::constant, memory::constant};
     case CXCursor_StmtExpr: return {.text = statement_expression(node), .has_effects = true};
     default:
       if (node.is_implicit_cast()) return converted(node.children().front(), node.type());
@@ -62,8 +62,7 @@ function_writer::code function_writer::converted(code value, const c_type& from,
     const auto pointer_to = [&](const c_type& type) {
       return text.declare_value(type, "", where, value.points_into);
     };
-    const bool is_string = where.bare().kind() == CXCursor_StringLiteral;
-    if (value.text != "0" && (is_string || pointer_to(from) != pointer_to(to)))
+    if (value.text != "0" && pointer_to(from) != pointer_to(to))
       value.text = fmt::format("(({}){})", pointer_to(to), value.text);
   } else if (const std::string name = text.declare(to, "", where); name != text.declare(from, "", where)) {
     value.text = fmt::format("(({}){})", name, value.text);

@@ -69,7 +69,8 @@ std::string maths_for_the_cores() {
 
 std::string_view why_not_on_devices(std::string_view name) {
   if (has_part(name, {"assert"})) return "does input or output if it fails (-DNDEBUG leaves it out)";
-  if (has_part(name, {"alloc", "free", "memalign", "strdup", "mmap"})) return "does allocation of memory";
+  if (has_part(name, {"alloc", "free", "memalign", "strdup", "mmap"})) return "allocates or frees memory";
+  if (has_part(name, {"ctype", "toupper", "tolower"})) return "is of <ctype.h>, and depends on the locale";
   if (has_part(name, {"printf", "scanf", "put", "getc", "gets", "getline", "open", "close", "read", "write",
                       "flush", "perror"}))
     return "does input or output";

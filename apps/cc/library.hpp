@@ -15,7 +15,7 @@ namespace yoke::apps::cc {
 /// C that gives those names Yoke's meanings on the cores.
 [[nodiscard]] std::string maths_for_the_cores();
 
-/// What a call of any other function does that a device cannot, such as "allocates memory".
+/// What a call of any other function does that a device cannot, such as "does input or output".
 [[nodiscard]] std::string_view why_not_on_devices(std::string_view name);
 
 }  // namespace yoke::apps::cc

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <climits>
 #include <cmath>
@@ -117,6 +118,21 @@ std::string constant_text(const cursor& expression, const c_type& type) {
   return literal_of(*value, type, expression);
 }
 
+// As text, a string would need room for its end in C++, and OpenCL C would find trigraphs in it.
+// libclang escapes a character with one letter, or with three octal digits.
+std::vector<std::string> characters_of(const cursor& string, const c_type& array) {
+  if (array.inner().size() != 1) refuse(string, "has a wide string");
+  const std::string type = number_name(array.inner(), string);
+  const std::string quoted = string.name();
+  std::vector<std::string> all;
+  for (std::size_t at = quoted.find('"') + 1, size = 0; at + 1 < quoted.size(); at += size) {
+    size = quoted[at] != '\\' ? 1 : std::isdigit(quoted[at + 1]) != 0 ? 4 : 2;
+    all.push_back(fmt::format("({})'{}{}'", type, quoted[at] == '\'' ? "\\" : "", quoted.substr(at, size)));
+  }
+  all.resize(array.member_count(), "0");
+  return all;
+}
+
 std::string portable_text::add(std::string_view stem, std::string_view text) {
   std::string name = "yoke_c_";
   std::ranges::copy_if(stem, std::back_inserter(name),
@@ -199,7 +215,7 @@ std::string portable_text::constant_at(const initialiser* given, const c_type& t
   if (given == nullptr || !given->reaches(path)) return type.is_aggregate() ? "{0}" : "0";
   if (const auto found = given->values().find(path); found != given->values().end()) {
     const cursor value = found->second.bare();
-    if (type.is_array()) return value.name();
+    if (type.is_array()) return fmt::format("{{{}}}", fmt::join(characters_of(value, type), ", "));
     if (!type.is_record()) return constant_text(found->second, type);
     if (value.kind() != CXCursor_CompoundLiteralExpr)
       refuse(value, "gives a constant a value that is not a list");
@@ -230,11 +246,14 @@ std::string portable_text::add_constant(const cursor& definition) {
                                    definition.name()));
   add("constant_memory", constant_memory);
   const std::string declared = declare(type, {own_name}, definition);
+  const bool is_string = definition.kind() == CXCursor_StringLiteral;
   std::optional<initialiser> given;
-  if (const std::optional<cursor> written = definition.initialiser()) given.emplace(type, *written);
+  if (const std::optional<cursor> written = is_string ? definition : definition.initialiser())
+    given.emplace(type, *written);
   member_path path;
-  return add(definition.name(), fmt::format("YOKE_C_TABLE {} = {};", declared,
-                                            constant_at(given ? &*given : nullptr, type, path, definition)));
+  return add(is_string ? "string" : definition.name(),
+             fmt::format("YOKE_C_TABLE {} = {};", declared,
+                         constant_at(given ? &*given : nullptr, type, path, definition)));
 }
 
 }  // namespace yoke::apps::cc

@@ -49,7 +49,7 @@ class portable_text {
   std::string declare_value(const c_type& type, const std::string& name, const cursor& user,
                             memory points_into);
 
-  /// Adds a variable with static storage as a constant, and returns its name.
+  /// Adds a string literal, or a variable with static storage, as a constant, and returns its name.
   std::string add_constant(const cursor& definition);
 
  private:
@@ -77,6 +77,9 @@ class portable_text {
 
 /// The same for an expression, which is refused unless it is constant.
 [[nodiscard]] std::string constant_text(const cursor& expression, const c_type& type);
+
+/// A constant for each element of the array that the string literal initialises.
+[[nodiscard]] std::vector<std::string> characters_of(const cursor& string, const c_type& array);
 
 [[nodiscard]] bool holds_a_pointer(const c_type& type);
 

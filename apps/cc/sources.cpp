@@ -2,7 +2,7 @@
 #include "cc/sources.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -17,21 +17,84 @@ bool are_one_entity(const cursor& one, const cursor& other) {
   return one.first_declaration() == other.first_declaration();
 }
 
-// Whether the name at the path's end is used only for its value, a part of its value, or its size.
-bool is_only_read(const std::vector<cursor>& path) {
-  for (std::size_t at = path.size() - 1; at > 0; --at) {
-    const cursor& around = path[at - 1];
-    if (around.kind() == CXCursor_UnaryExpr) return true;
-    if (around.is_implicit_cast()) {
-      if (!path[at].type().is_array()) return true;
-      if (path[at - 2].kind() != CXCursor_ArraySubscriptExpr) return false;
-      --at;
-    } else if (around.kind() != CXCursor_ParenExpr && around.kind() != CXCursor_MemberRefExpr) {
-      return false;
+// Follows a use of a variable outwards, and its address through parameters and local pointers. Whatever it
+// does not know counts as a write. NOLINTBEGIN(misc-no-recursion)
+class use_follower {
+ public:
+  explicit use_follower(const sources& program) noexcept : program_(&program) {}
+
+  // The path leads from a declaration at file scope to an object.
+  bool is_only_read(std::span<const cursor> path) {
+    const std::span<const cursor> outer = path.first(path.size() - 1);
+    const cursor& around = outer.back();
+    if (around.is_implicit_cast()) return !path.back().type().is_array() || is_only_read_through(outer);
+    switch (around.kind()) {
+      case CXCursor_UnaryExpr: return true;  // sizeof
+      case CXCursor_ParenExpr:
+      case CXCursor_MemberRefExpr: return is_only_read(outer);
+      case CXCursor_UnaryOperator: return around.operator_spelling() == "&" && is_only_read_through(outer);
+      default: return false;
     }
   }
-  return false;
-}
+
+ private:
+  // The path leads to a pointer.
+  bool is_only_read_through(std::span<const cursor> path) {
+    const std::span<const cursor> outer = path.first(path.size() - 1);
+    const cursor& around = outer.back();
+    if (around.is_implicit_cast()) return is_only_read_through(outer);
+    switch (around.kind()) {
+      case CXCursor_UnaryExpr:
+      case CXCursor_IfStmt:
+      case CXCursor_ForStmt: return true;
+      case CXCursor_CompoundStmt: return !outer[outer.size() - 2].is_expression();
+      case CXCursor_ArraySubscriptExpr:
+      case CXCursor_MemberRefExpr: return is_only_read(outer);
+      case CXCursor_ParenExpr:
+      case CXCursor_ConditionalOperator:
+      case CXCursor_CompoundAssignOperator: return is_only_read_through(outer);
+      case CXCursor_UnaryOperator:
+      case CXCursor_BinaryOperator: {
+        const std::string sign = around.operator_spelling();
+        if (sign == "*") return is_only_read(outer);
+        if (sign == "&" || sign == "=") return false;
+        return !around.type().is_pointer_or_array() || is_only_read_through(outer);
+      }
+      case CXCursor_VarDecl: return !around.has_static_storage() && only_reads(path.front(), around);
+      case CXCursor_CallExpr: return only_reads_argument(around, path.back());
+      default: return false;
+    }
+  }
+
+  bool only_reads_argument(const cursor& call, const cursor& argument) {
+    const std::vector<cursor> parts = call.children();
+    const cursor callee = parts.front().bare();
+    if (callee.kind() != CXCursor_DeclRefExpr || callee.referenced().kind() != CXCursor_FunctionDecl)
+      return false;
+    const std::optional<cursor> function = program_->definition_of(callee.referenced());
+    if (!function) return false;
+    const std::vector<cursor> parameters = function->parameters();
+    const auto number = static_cast<std::size_t>(std::ranges::find(parts, argument.range(), &cursor::range) -
+                                                 parts.begin() - 1);
+    return number < parameters.size() && only_reads(*function, parameters[number]);
+  }
+
+  bool only_reads(const cursor& function, const cursor& pointer) {
+    if (!pointer.type().is_pointer_or_array()) return false;
+    if (std::ranges::count(followed_, pointer) != 0) return true;
+    followed_.push_back(pointer);
+    bool reads = true;
+    function.walk([&](const std::vector<cursor>& path) {
+      if (reads && path.back().kind() == CXCursor_DeclRefExpr && path.back().referenced() == pointer)
+        reads = is_only_read_through(path);
+    });
+    return reads;
+  }
+
+  const sources* program_;
+  std::vector<cursor> followed_;
+};
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
@@ -67,12 +130,13 @@ std::optional<cursor> sources::definition_of(const cursor& declared) const {
 std::optional<std::string> sources::why_it_may_change(const cursor& variable) const {
   if (variable.type().is_const()) return std::nullopt;
   std::optional<std::string> cause;
+  use_follower uses(*this);
   for (const cursor& declared : declarations_beside(variable)) {
     if (declared.is_in_system_header() && !variable.is_in_system_header()) continue;
     declared.walk([&](const std::vector<cursor>& path) {
       const cursor& use = path.back();
       if (!cause && use.kind() == CXCursor_DeclRefExpr && are_one_entity(use.referenced(), variable) &&
-          !is_only_read(path))
+          !uses.is_only_read(path))
         cause = fmt::format("{} may change", use.place());
     });
   }

@@ -244,9 +244,9 @@ std::vector<std::string> function_writer::initialise(const std::string& object, 
     const c_type own = type_at(type, path);
     const std::string target = object + selector_of(type, path);
     if (own.is_array()) {
-      for (std::size_t i = 0; i < own.member_count(); ++i)  // beyond its end, a string gives its last byte
-        assignments.push_back(fmt::format("{0}[{1}] = {2}[{1} < sizeof {2} ? {1} : sizeof {2} - 1]", target,
-                                          i, value.bare().name()));
+      const std::vector<std::string> characters = characters_of(value.bare(), own);
+      for (std::size_t i = 0; i < characters.size(); ++i)
+        assignments.push_back(fmt::format("{}[{}] = {}", target, i, characters[i]));
       continue;
     }
     const code computed = converted(value, own);

@@ -26,7 +26,7 @@ TEST(cc_command, reports_each_function_that_a_device_cannot_run_with_its_file_an
   YOKE_NEEDS_CC();
   const std::vector<std::pair<std::string, std::string>> cases{
       {"int f1(int x) { return printf(\"%d\", x); }", "calls 'printf', which does input or output"},
-      {"int f2(int x) { return *(int*)malloc(4) + x; }", "calls 'malloc', which does allocation"},
+      {"int f2(int x) { return *(int*)malloc(4) + x; }", "calls 'malloc', which allocates"},
       {"int f3(int x) { return x < 2 ? 1 : x * f3(x - 1); }", "calls 'f3' recursively"},
       {"int f4(int); int odd(int x) { return f4(x - 1); } int f4(int x) { return x ? odd(x) : 0; }",
        "calls 'f4' recursively"},
@@ -38,16 +38,49 @@ TEST(cc_command, reports_each_function_that_a_device_cannot_run_with_its_file_an
       {"int f10(int x) { int room[x]; return room[0] = x; }", "has an array whose length is not a constant"},
       {"int f11(int x) { return *(x ? &x : &fixed); }", "has one pointer for two of"},
       {"int f12(int x) { return (int)(long)&x; }", "converts between a pointer and a number"},
-      {"int f13(int x) { struct { int low : 3; } b = {x}; return b.low; }", "has a bit-field"}};
+      {"int f13(int x) { struct { int low : 3; } b = {x}; return b.low; }", "has a bit-field"},
+      {"int popcount(int); int f14(int x) { return popcount(x); }",
+       "calls 'popcount', whose body is in none"},
+      {"int f15(int x) { return isdigit(x); }", "calls '__ctype_b_loc', which is of <ctype.h>"},
+      {"int f16(int x) { return L\"ab\"[x]; }", "has a wide string"}};
   words functions;
   for (const auto& each : cases) functions.push_back(each.first);
   const scratch_folder folder;
-  const outcome result =
-      build_that_maps(folder, functions, "int rate = 1, elsewhere(int); const int fixed = 1;");
+  const outcome result = build_that_maps(
+      folder, functions, "#include <ctype.h>\nint rate = 1, elsewhere(int); const int fixed = 1;");
   EXPECT_EQ(result.exit_code, 1);
   for (std::size_t i = 0; i < cases.size(); ++i)
     EXPECT_THAT(result.err, HasSubstr("prog.c:" + std::to_string(i + 1) + ": " + cases[i].second));
   EXPECT_FALSE(exists(folder.path() / "prog"));
+}
+
+TEST(cc_command, refuses_a_table_that_may_be_written_through_a_pointer) {
+  YOKE_NEEDS_CC();
+  const words writes{"fill(TABLE + 1)",
+                     "int* own = &TABLE[1]; own++; own[0] = 1",
+                     "const int* own = TABLE; *(int*)own = 1",
+                     "*same(TABLE) = 1",
+                     "int* own = TABLE; kept = own",
+                     "int* own = TABLE; int** to = &own; **to = 1",
+                     "int* own = TABLE; *({ own; }) = 1",
+                     "++*(rate ? TABLE : kept)",
+                     "chosen(0)(TABLE)",
+                     "int* xs[PTR_UNIT]; skel_wrap(xs, TABLE, 3)"};
+  words functions;
+  for (const std::string& each : writes) {
+    const std::string number = std::to_string(functions.size() + 1);
+    functions.push_back("#undef TABLE\n#define TABLE table" + number + "\nint TABLE[3]; int f" + number +
+                        "(int x) { return TABLE[x]; } void write" + number + "(void) { " + each + "; }");
+  }
+  const scratch_folder folder;
+  const outcome result = build_that_maps(folder, functions, R"(int rate, *kept;
+    void set(int* to) { *to = 1; }
+    void fill(int all[]) { set(all); }
+    int* same(int* given) { return given; }
+    __typeof__(&set) chosen(int* unused) { return set; })");
+  for (std::size_t i = 0; i < writes.size(); ++i)
+    EXPECT_THAT(result.err, HasSubstr("uses the global variable 'table" + std::to_string(i + 1) + "'"))
+        << writes[i];
 }
 
 TEST(cc_command, builds_objects_and_links_them_as_cc_does) {
@@ -69,9 +102,10 @@ TEST(cc_command, builds_objects_and_links_them_as_cc_does) {
       "#include <stdio.h>\nint a(void), b(void);\nint main(void) { printf(\"%d %d\", a(), b()); }\n");
   const std::string object = folder.path() / "a.o";
   const std::string program = folder.path() / "prog";
-  const outcome first =
-      command({"cc", "-c", "-MMD", "-I", headers, "-DNAME=a", "-D", "FACTOR=5", part, "-o", object});
+  const outcome first = command(
+      {"cc", "-c", "-g3", "-flto", "-MMD", "-I", headers, "-DNAME=a", "-D", "FACTOR=5", part, "-o", object});
   ASSERT_EQ(first.exit_code, 0) << first.err;
+  EXPECT_EQ(first.err, "");
   EXPECT_THAT(contents_of(folder.path() / "a.d"),
               ::testing::AllOf(::testing::StartsWith(object), HasSubstr("scale.h")));
   const outcome second = command({"cc", "-O2", "-I" + headers.string(), "-DNAME=b", "-DFACTOR=7", main, part,

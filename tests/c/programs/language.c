@@ -42,8 +42,10 @@ typedef struct {
 
 static const int primes[] = {2, 3, 5, 7, 11, [7] = 19};
 static const point steps[2][2] = {{{1, 2}, {.y = 3}}, {[1] = {4, 5}}};
-static const char digits[] = "0123456789abcdef";
+static const char digits[16] = "0123456789abcdef";
 static double never_written = 0.1;
+static int only_read[3] = {4, 5, 6};
+static point only_pointed_to = {7, 8};
 
 // C++, OpenCL and CUDA have other uses for these names.
 static int dot(int new, int class) {
@@ -56,6 +58,18 @@ static uint32_t next(uint32_t* state) { return *state = *state * 1664525u + 1013
 static int sum_of(const int values[], size_t count) {
   int sum = 0;
   for (const int* each = values; each != values + count;) sum += *each++;
+  return sum;
+}
+
+static float across(point* given) {
+  const float* const x = &given->x;
+  return given == NULL ? 0 : *x;
+}
+
+static int by_strings(int i) {
+  const unsigned char marks[8] = "?\?='\\\377";
+  int sum = marks[i % 8];
+  for (const char* each = "?\?!\"\n\2001"; *each; ++each) sum = 3 * sum + *each;
   return sum;
 }
 
@@ -101,6 +115,7 @@ static shape make(int i) {
   made.padded.count = (short)(offsets[i % 3] - word[i % 6] + "xyz"[i % 3] / 128);
   made.total = sum_of(primes, sizeof primes / sizeof *primes) + sum_of(local, 4) + sum_of((int[]){i, 7}, 2) +
                (long long)(zeros[i] + zeros[39]) + dot(i, 3) + by_control_flow(i) + abs(5 - i) + (1LL << 40);
+  made.total += by_strings(i) + sum_of(only_read + 1, 2) + (int)across(&only_pointed_to);
   return made;
 }
 
