@@ -17,6 +17,13 @@ bool is_zero(const cursor& node) {
   return value && std::visit([](auto number) { return number == 0; }, *value);
 }
 
+// Of a structure or a union.
+bool is_object(const cursor& node) {
+  const CXCursorKind sort = node.bare().kind();
+  return sort != CXCursor_CallExpr && sort != CXCursor_BinaryOperator &&
+         sort != CXCursor_ConditionalOperator && sort != CXCursor_StmtExpr;
+}
+
 }  // namespace
 
 function_writer::code function_writer::expression(const cursor& node) {
@@ -103,8 +110,11 @@ function_writer::code function_writer::named(const cursor& node) {
 
 function_writer::code function_writer::member(const cursor& node) {
   const cursor base = node.children().front();
-  const code whole = expression(base);
+  code whole = expression(base);
   const bool is_arrow = base.type().is_pointer_or_array();
+  // In OpenCL C, an array in a value that is no object lies in no memory, and so has no address.
+  if (!is_arrow && node.type().is_aggregate() && !is_object(base))
+    whole.text = fmt::format("(*({0} = {1}, &{0}))", temporary(base.type(), node), whole.text);
   const c_type record = is_arrow ? base.type().inner() : base.type();
   return object(fmt::format("({}{}){}", is_arrow ? "*" : "", whole.text,
                             selector_of(record, path_to_field(record, node.referenced()))),

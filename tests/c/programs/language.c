@@ -66,6 +66,12 @@ static float across(point* given) {
   return given == NULL ? 0 : *x;
 }
 
+typedef struct {
+  int values[2];
+} pair;
+
+static pair pair_from(int i) { return (pair){{i, i + 1}}; }
+
 static int by_strings(int i) {
   const unsigned char marks[8] = "?\?='\\\377";
   int sum = marks[i % 8];
@@ -115,6 +121,7 @@ static shape make(int i) {
   made.padded.count = (short)(offsets[i % 3] - word[i % 6] + "xyz"[i % 3] / 128);
   made.total = sum_of(primes, sizeof primes / sizeof *primes) + sum_of(local, 4) + sum_of((int[]){i, 7}, 2) +
                (long long)(zeros[i] + zeros[39]) + dot(i, 3) + by_control_flow(i) + abs(5 - i) + (1LL << 40);
+  made.total += sum_of(pair_from(i).values, 2);
   made.total += by_strings(i) + sum_of(only_read + 1, 2) + (int)across(&only_pointed_to);
   return made;
 }
