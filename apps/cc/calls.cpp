@@ -96,6 +96,8 @@ function_writer::code function_writer::call_helper(const cursor& node, const cur
     points_into.push_back(type.is_pointer_or_array() ? value.points_into : memory::own);
   }
   const written_function helper = write_helper(*site_, definition, points_into);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = pointer_into(helper.parameters_point_into[i], values[i], arguments[i]);
   cost_ += helper.cost;
   code result = call_text(helper.name, std::move(values), types, node);
   result.points_into = helper.result_points_into;

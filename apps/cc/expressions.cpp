@@ -150,7 +150,8 @@ function_writer::code function_writer::unary(const cursor& node) {
       is_after ? fmt::format("({}{})", value.text, sign) : fmt::format("({}{})", sign, value.text);
   if (sort == CXUnaryOperator_Deref) return object(text, value.points_into, node.type(), value.has_effects);
   if (sort == CXUnaryOperator_AddrOf) {
-    if (memory local = memory::own; operand.type().is_pointer()) unite(local, value.points_into, node);
+    const auto own = std::ranges::find(variables_, value.text, &variable::name);
+    if (own != variables_.end() && own->is_pointer) unite(own->points_into, memory::own, node);
     return {text, memory::own, value.lies_in, value.has_effects};
   }
   ++cost_;
@@ -190,13 +191,16 @@ function_writer::code function_writer::binary(const cursor& node) {
   std::array operands{is_logical ? condition(parts[0]) : expression(parts[0]),
                       is_logical ? condition(parts[1]) : expression(parts[1])};
   const bool has_effects = operands[0].has_effects || operands[1].has_effects;
-  const std::string first =
-      is_logical || sign == "," ? "" : in_order(operands, std::array{parts[0].type(), parts[1].type()}, node);
   cost_ += sign == "/" || sign == "%" ? cost_of_a_division : 1;
   const bool is_from_left = sign != "," && parts[0].type().is_pointer_or_array();
   memory points_into = operands[is_from_left ? 0 : 1].points_into;
-  if (is_from_left && !is_logical && parts[1].type().is_pointer_or_array())
+  if (is_from_left && !is_logical && parts[1].type().is_pointer_or_array()) {
     unite(points_into, operands[1].points_into, node);
+    for (std::size_t i = 0; i < operands.size(); ++i)
+      operands.at(i) = pointer_into(points_into, operands.at(i), parts[i]);
+  }
+  const std::string first =
+      is_logical || sign == "," ? "" : in_order(operands, std::array{parts[0].type(), parts[1].type()}, node);
   return {fmt::format("({}{} {} {})", first, operands[0].text, sign, operands[1].text), memory::own,
           points_into, has_effects};
 }
@@ -211,6 +215,7 @@ function_writer::code function_writer::assignment(const cursor& node) {
   memory points_into = target.points_into;
   if (parts[1].type().is_pointer_or_array()) {
     unite(points_into, operands[0].points_into, node);
+    operands[0] = pointer_into(points_into, operands[0], parts[1]);
     if (const cursor name = parts[0].bare(); name.kind() == CXCursor_DeclRefExpr)
       variable_for(name.referenced()).points_into = points_into;
   }
@@ -233,8 +238,9 @@ function_writer::code function_writer::choice(const cursor& node) {
   memory points_into = yes.points_into;
   if (node.type().is_pointer_or_array()) unite(points_into, no.points_into, node);
   ++cost_;
-  return {fmt::format("({} ? {} : {})", test.text, yes.text, no.text), memory::own, points_into,
-          test.has_effects || yes.has_effects || no.has_effects};
+  return {fmt::format("({} ? {} : {})", test.text, pointer_into(points_into, yes, parts[1]).text,
+                      pointer_into(points_into, no, parts[2]).text),
+          memory::own, points_into, test.has_effects || yes.has_effects || no.has_effects};
 }
 
 function_writer::code function_writer::compound_literal(const cursor& node) {

@@ -18,6 +18,7 @@ namespace yoke::apps::cc {
 
 struct written_function {
   std::string name;
+  std::vector<memory> parameters_point_into;  ///< With what the body has told of those that were given null.
   memory result_points_into = memory::unknown;
   std::uint64_t cost = 0;  ///< As `yoke_function` has it.
 };
@@ -74,6 +75,7 @@ class function_writer {
   variable& variable_for(const cursor& declared);
   std::string temporary(const c_type& type, const cursor& user, memory points_into = memory::own);
   static void unite(memory& known, memory found, const cursor& where);
+  code pointer_into(memory where, code value, const cursor& node);
 
   // expressions.cpp
   code expression(const cursor& node);

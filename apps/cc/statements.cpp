@@ -50,9 +50,10 @@ function_writer::function_writer(translation& site, std::vector<cursor> paramete
 written_function function_writer::write(const cursor& named, const c_type& result, const cursor& body) {
   result_ = result;
   const auto count_known = [&] {
-    return std::ranges::count_if(variables_, [](const variable& each) {
-      return each.is_pointer && each.points_into != memory::unknown;
-    });
+    return (result_points_into_ != memory::unknown ? 1 : 0) +
+           std::ranges::count_if(variables_, [](const variable& each) {
+             return each.is_pointer && each.points_into != memory::unknown;
+           });
   };
   std::string statements;
   for (std::ptrdiff_t known = -1; known != count_known();) {
@@ -64,12 +65,14 @@ written_function function_writer::write(const cursor& named, const c_type& resul
 
   portable_text& text = site_->text;
   std::vector<std::string> declared;
+  std::vector<memory> points_into;
   for (const variable& each : variables_) {
     const bool is_parameter = declared.size() < parameters_.size();
     if (!is_parameter && !each.is_pointer) continue;
     std::string own = text.declare_value(each.declared.type(), each.name, each.declared, each.points_into);
     if (is_parameter) {
       declared.push_back(std::move(own));
+      points_into.push_back(each.points_into);
     } else {
       temporaries_ += own + ";\n";
     }
@@ -80,7 +83,7 @@ written_function function_writer::write(const cursor& named, const c_type& resul
                    result_points_into_);
   const std::string stem = named.kind() == CXCursor_FunctionDecl ? named.name() : "site";
   return {text.add(stem, fmt::format("YOKE_FUNCTION {} {{\n{}{}}}", head, temporaries_, statements)),
-          result_points_into_, std::min(cost_, highest_cost)};
+          std::move(points_into), result_points_into_, std::min(cost_, highest_cost)};
 }
 
 function_writer::variable& function_writer::variable_for(const cursor& declared) {
@@ -105,12 +108,23 @@ void function_writer::unite(memory& known, memory found, const cursor& where) {
         "copy the value instead");
 }
 
+// A pointer that nothing gives an address is null, but OpenCL C takes it for one to local variables.
+function_writer::code function_writer::pointer_into(memory where, code value, const cursor& node) {
+  if (!node.type().is_pointer_or_array() || value.points_into != memory::unknown ||
+      where == memory::unknown || where == memory::own)
+    return value;
+  value.text =
+      fmt::format("({}, ({})0)", value.text, site_->text.declare_value(node.type(), "", node, where));
+  value.points_into = where;
+  return value;
+}
+
 std::string function_writer::returned(const cursor& value) {
   const c_type result = result_.value_or(value.type());
   const code own = converted(value, result);
   if (result.kind() == CXType_Void) return own.text + "; return;\n";
   if (result.is_pointer()) unite(result_points_into_, own.points_into, value);
-  return fmt::format("return {};\n", own.text);
+  return fmt::format("return {};\n", pointer_into(result_points_into_, own, value).text);
 }
 
 std::string function_writer::block(const cursor& node) {
@@ -221,8 +235,9 @@ std::string function_writer::local_declaration(const cursor& declared) {
   if (type.is_pointer()) {
     if (!given) return "";
     const code value = converted(*given, type);
-    unite(variable_for(declared).points_into, value.points_into, declared);
-    return fmt::format("{} = {};\n", name, value.text);
+    memory& known = variable_for(declared).points_into;
+    unite(known, value.points_into, declared);
+    return fmt::format("{} = {};\n", name, pointer_into(known, value, *given).text);
   }
   const std::optional<std::string> length = constant_length_of(declared);
   std::string text = length

@@ -19,6 +19,8 @@ std::string printed_by(const std::string& program, const std::string& placement 
   if (placement == "opencl:0" && has_much_c) settings.emplace_back("YOKE_CHECK_CUDA=1");
   const outcome result = process({program}, settings).wait();
   EXPECT_EQ(result.exit_code, 0) << program << ": " << result.out << result.err;
+  EXPECT_THAT(result.err, ::testing::Not(HasSubstr("error")))
+      << program;  // PoCL's, before a second try as C++
   EXPECT_NE(result.out, "") << program;
   return result.out;
 }

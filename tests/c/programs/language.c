@@ -142,13 +142,21 @@ static const point* nearer(const point* one, const point* other, float x) {
   return !one || fabsf(other->x - x) < fabsf(one->x - x) ? other : one;
 }
 
+static const point* first_of(const point* one, const point* other) {
+  const point* chosen = one;
+  if (one == other) return one;
+  if (!one) one = other;
+  if (!chosen) chosen = one;
+  return chosen;
+}
+
 // A pointer that is read before anything tells what it points into.
 static int nearest(const point* all, point own) {
-  const point* best = NULL;
+  const point *best = NULL, *const none = NULL;
   for (const point* each = all; each < all + COUNT; ++each) {
     best = nearer(best, each, own.y * 3);
   }
-  return (int)(best - all);
+  return (int)(best - first_of(none, all));
 }
 
 static point far_corner(shape s) { return (point){s.corners[1].x, s.corners[1].x / 2}; }
