@@ -54,7 +54,7 @@ function_writer::code function_writer::call(const cursor& node) {
     return call_helper(node, *definition, arguments);
   // A program may have an `expect` or a `popcount` of its own, in another file.
   const bool is_built_in = name.starts_with(built_in);
-  if (is_built_in || declared.is_in_system_header() || is_maths_function(name)) {
+  if (is_built_in || declared.first_declaration().is_in_system_header() || is_maths_function(name)) {
     std::optional<code> known = call_library(node, name.substr(is_built_in ? built_in.size() : 0), arguments);
     if (!known) refuse(node, fmt::format("calls '{}', which {}", name, why_not_on_devices(name)));
     return std::move(*known);

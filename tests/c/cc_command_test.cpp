@@ -1,6 +1,8 @@
 // `yoke cc`: its arguments, what it refuses, and what it loads.
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "c/support.hpp"
 
 namespace yoke {
@@ -68,9 +70,10 @@ TEST(cc_command, refuses_a_table_that_may_be_written_through_a_pointer) {
                      "int* xs[PTR_UNIT]; skel_wrap(xs, TABLE, 3)"};
   words functions;
   for (const std::string& each : writes) {
-    const std::string number = std::to_string(functions.size() + 1);
-    functions.push_back("#undef TABLE\n#define TABLE table" + number + "\nint TABLE[3]; int f" + number +
-                        "(int x) { return TABLE[x]; } void write" + number + "(void) { " + each + "; }");
+    functions.push_back(
+        fmt::format("#undef TABLE\n#define TABLE table{0}\n"
+                    "int TABLE[3]; int f{0}(int x) {{ return TABLE[x]; }} void write{0}(void) {{ {1}; }}",
+                    functions.size() + 1, each));
   }
   const scratch_folder folder;
   const outcome result = build_that_maps(folder, functions, R"(int rate, *kept;

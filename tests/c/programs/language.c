@@ -42,10 +42,12 @@ typedef struct {
 
 static const int primes[] = {2, 3, 5, 7, 11, [7] = 19};
 static const point steps[2][2] = {{{1, 2}, {.y = 3}}, {[1] = {4, 5}}};
-static const char digits[16] = "0123456789abcdef";
+__attribute__((nonstring)) static const char digits[16] = "0123456789abcdef";
 static double never_written = 0.1;
 static int only_read[3] = {4, 5, 6};
 static point only_pointed_to = {7, 8};
+
+int abs(int);  // as old programs declare it again
 
 // C++, OpenCL and CUDA have other uses for these names.
 static int dot(int new, int class) {
