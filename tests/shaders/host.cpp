@@ -6,6 +6,7 @@
 #include <fstream>
 #include <sstream>
 #include <thread>
+#include <vector>
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -46,16 +47,24 @@ bool has_loaded(const char* library) {
          std::string::npos;
 }
 
+std::vector<sighandler_t> signal_handlers() {
+  std::vector<sighandler_t> all;
+  for (const int each : {SIGSEGV, SIGUSR1, SIGINT}) {
+    struct sigaction action{};
+    sigaction(each, nullptr, &action);
+    all.push_back(action.sa_handler);
+  }
+  return all;
+}
+
 void load_only_what_is_needed() {
+  const std::vector<sighandler_t> before = signal_handlers();
   static_cast<void>(yoke::flow_model::from_xml(adding(1).to_xml()));
   require(!has_loaded("libEGL") && !has_loaded("libGL") && !has_loaded("libOpenGL"),
           "OpenGL is loaded too soon");
   add(1);
   require(has_loaded("libEGL") && !has_loaded("spirv-cross"), "GLSL loads the wrong libraries");
-  struct sigaction handler{};
-  for (const int each : {SIGSEGV, SIGUSR1, SIGINT})
-    require(sigaction(each, nullptr, &handler) == 0 && handler.sa_handler == SIG_DFL,
-            "a handler is installed");
+  require(signal_handlers() == before, "a handler is installed");
 }
 
 void keep_a_context_of_its_own() {

@@ -20,12 +20,18 @@ namespace yoke::support {
 class own_cache : public scratch_folder {
  public:
   own_cache() {
-    setenv(variable, path().c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+    move_to(path());
     clear_models();
   }
-  ~own_cache() { setenv(variable, before_.c_str(), 1); }  // NOLINT(concurrency-mt-unsafe)
+  ~own_cache() { move_to(before_); }
 
  private:
+  // A compile in the background would read the variable, and show in the next test's counters.
+  static void move_to(const std::string& folder) {
+    detail::end_background_work();
+    setenv(variable, folder.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+  }
+
   static constexpr const char* variable = "YOKE_CACHE_DIR";
   std::string before_ = detail::environment(variable).value_or("");
 };
@@ -34,7 +40,6 @@ class own_cache : public scratch_folder {
 class auto_gpu_test : public ::testing::Test {
  protected:
   void SetUp() override {
-    detail::end_background_work();  // or an earlier test's kernels would show in the counters
     if (std::ranges::none_of(devices(), [](device each) { return each.info().is_gpu; })) {
       YOKE_NEEDS_POCL();
       pretence_.emplace(testing::pretend_gpu::startup{});

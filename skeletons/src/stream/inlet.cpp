@@ -83,12 +83,13 @@ void inlet_base::dispose(bool cancels) noexcept {
   if (generation_ != fork_generation()) return;  // its threads stayed in the parent, perhaps with its locks
   if (cancels) cancel();
   close();
-  if (is_called_from_within()) {
-    driver_.detach();
-    is_disowned_ = true;
-  } else {
+  if (!is_called_from_within()) {
     join();
     end_of_life();
+  } else if (const std::unique_lock lock(joining_, std::try_to_lock); lock) {
+    // Otherwise a stage has called `exit` while another thread waits in `finish`, and still uses this.
+    driver_.detach();
+    is_disowned_ = true;
   }
 }
 
