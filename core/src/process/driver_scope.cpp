@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -15,13 +16,15 @@
 namespace yoke::detail {
 namespace {
 
+using object_names = std::set<std::string, std::less<>>;
+
 // By file name, which for the program itself is empty.
-const std::set<std::string>& objects_before_any_driver() {
+const object_names& objects_before_any_driver() {
   return immortal([] {
-    std::set<std::string> names;
+    object_names names;
     dl_iterate_phdr(
         [](dl_phdr_info* object, std::size_t, void* all) {
-          static_cast<std::set<std::string>*>(all)->emplace(object->dlpi_name);
+          static_cast<object_names*>(all)->emplace(object->dlpi_name);
           return 0;
         },
         &names);
@@ -29,14 +32,15 @@ const std::set<std::string>& objects_before_any_driver() {
   });
 }
 
-// A driver may start in the background while the program installs a handler, which must then stay.
+// A driver may start in the background while the program installs a handler, which must then stay. A signal
+// handler calls this, so it allocates nothing.
 bool belongs_to_a_driver(void* code) {
   Dl_info place{};
   link_map* object = nullptr;
   if (dladdr1(code, &place, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP) == 0) return false;
-  const std::string name = object->l_name;
-  return !objects_before_any_driver().contains(name) || name.find("libLLVM") != std::string::npos ||
-         name.find("libpocl") != std::string::npos;
+  const std::string_view name = object->l_name;
+  return !objects_before_any_driver().contains(name) || name.find("libLLVM") != std::string_view::npos ||
+         name.find("libpocl") != std::string_view::npos;
 }
 
 struct division_handlers {
