@@ -7,6 +7,7 @@
 
 #include <yoke/yoke.hpp>
 
+#include "stream/admission.hpp"
 #include "support/helpers.hpp"
 
 namespace yoke {
@@ -81,6 +82,33 @@ TEST(a_stream, holds_few_large_items_after_many_small_ones) {
         hyb_cluster(load).split([](const bulky& each) { return std::vector{each}; }).join([](auto all) {
           return all[0];
         }));
+}
+
+TEST(a_stream, holds_more_batches_for_slow_ones_that_recur_and_not_for_one_stall) {
+  const auto batches_after = [](int stalls) {
+    detail::admission bound(2, 0);
+    for (int i = 1000; i != 0; --i) {
+      const detail::admission::entry next{bound.room()};
+      bound.enter(next);
+      const bool is_slow = i % 50 == 0 && i <= 50 * stalls;
+      bound.leave(next, is_slow ? 20e-3 : 1e-6 * static_cast<double>(next.items), 0);
+    }
+    std::size_t batches = 0;
+    for (; bound.room() != 0; ++batches) bound.enter({bound.room()});
+    return batches;
+  };
+  EXPECT_EQ(batches_after(1), batches_after(0));
+  EXPECT_GT(batches_after(10), 4 * batches_after(0));
+}
+
+TEST(a_stream, gives_a_stage_no_time_once_its_batches_hold_too_much_together) {
+  detail::overrun needs;
+  detail::batch_limits limits = detail::admission(2, 0).limits();
+  limits.of_source = &needs;
+  needs.bytes = 32 << 20;
+  EXPECT_GT(limits.last_tick_for(100), 1);
+  needs.bytes = 48 << 20;
+  EXPECT_TRUE(detail::quota(limits, 100).is_overdue());
 }
 
 TEST(a_stream, holds_few_large_items_that_its_input_makes) {

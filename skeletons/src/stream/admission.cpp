@@ -2,6 +2,7 @@
 #include "stream/admission.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace yoke::detail {
 namespace {
@@ -11,6 +12,7 @@ constexpr std::size_t growth_for_launches = 16;
 constexpr std::size_t largest_launch = 262144;
 constexpr double weight_of_a_batch = 1.0 / 16;
 constexpr double fading_of_the_longest = 0.995;
+constexpr double fading_of_the_slowest_few = 0.9997;
 constexpr std::size_t usual_batches_a_thread = 4;
 constexpr std::size_t most_batches_a_thread = 32;
 constexpr std::size_t least_batches_a_thread = 2;  // however large or young they are
@@ -23,7 +25,7 @@ admission::admission(std::size_t threads, std::size_t max_in_flight)
     : threads_(threads), max_in_flight_(max_in_flight) {}
 
 void admission::allow_for_gpus() noexcept {
-  batches_a_spread_ = 8;
+  has_gpus_ = true;
   bytes_a_thread_ = std::size_t{64} << 20;
 }
 
@@ -47,13 +49,15 @@ batch_limits admission::limits() const noexcept {
 }
 
 // Enough for the other workers to go on while order is kept behind an unusually slow batch. Where a
-// serial stage sets the pace, more batches would only queue up before it.
+// serial stage sets the pace, more batches would only queue up before it. Nor does one stall of the machine
+// call for more, so slow batches count only if they recur, or if a GPU's results wait behind them.
 std::size_t admission::max_batches() const noexcept {
   if (max_in_flight_ != 0) return max_in_flight_;
   if (is_growing_) return least_batches_a_thread * threads_;  // more would only be more that are too small
   const double a_round = std::max(mean_seconds_, static_cast<double>(threads_) * mean_serial_seconds_);
-  const double spread = a_round > 0 ? std::min<double>(longest_seconds_ / a_round, most_batches_a_thread) : 0;
-  return threads_ * std::clamp(static_cast<std::size_t>(batches_a_spread_ * spread), usual_batches_a_thread,
+  const double slow = has_gpus_ ? longest_seconds_ : std::min(longest_seconds_, slowest_few_.back());
+  const double spread = a_round > 0 ? std::min<double>(slow / a_round, most_batches_a_thread) : 0;
+  return threads_ * std::clamp(static_cast<std::size_t>((has_gpus_ ? 8 : 2) * spread), usual_batches_a_thread,
                                most_batches_a_thread);
 }
 
@@ -88,7 +92,12 @@ void admission::leave(entry batch, double seconds, std::size_t bytes, double ser
   mean_seconds_ += weight * (seconds - mean_seconds_);
   mean_bytes_ += weight * (static_cast<double>(bytes) - mean_bytes_);
   mean_serial_seconds_ += weight * (serial_seconds - mean_serial_seconds_);
-  longest_seconds_ = std::max(seconds - serial_seconds, fading_of_the_longest * longest_seconds_);
+  double own = seconds - serial_seconds;
+  longest_seconds_ = std::max(own, fading_of_the_longest * longest_seconds_);
+  for (double& each : slowest_few_) {
+    each *= fading_of_the_slowest_few;
+    if (own > each) std::swap(own, each);
+  }
 
   const std::size_t largest =
       max_in_flight_ != 0 ? std::clamp<std::size_t>(max_in_flight_ / (2 * threads_), 1, largest_batch_)

@@ -1,6 +1,7 @@
 // When a run reads more input, and how much: the bound on memory and the size of batches.
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include <yoke/skeletons/stream/detail/quota.hpp>
@@ -53,6 +54,7 @@ class admission {
   std::size_t largest_result_ = 1;
   std::size_t batch_size_ = 1;
   bool is_growing_ = true;
+  bool has_gpus_ = false;
   std::size_t batches_ = 0;
   std::size_t items_ = 0;
   std::size_t bytes_ = 0;
@@ -62,8 +64,8 @@ class admission {
   double mean_seconds_ = 0;
   double mean_bytes_ = 0;
   double mean_serial_seconds_ = 0;
-  double longest_seconds_ = 0;   // without its serial seconds
-  double batches_a_spread_ = 2;  // for each thread
+  double longest_seconds_ = 0;           // without its serial seconds
+  std::array<double, 6> slowest_few_{};  // likewise, over far more batches, in descending order
 };
 
 }  // namespace yoke::detail
