@@ -199,6 +199,7 @@ set(beyond_rusticl
   on/portable_functions.see_structures* on/portable_functions.get_constants* on/portable_functions.avoid_the_places*
   on/portable_functions.saturate* on/portable_functions.draw* *never_narrow* *largest_window* on/examples.*
   *short_and_long_rows* *other_tuning* on/maths_on_devices.*
+  on/c_programs.of_the_examples* on/c_programs.with_maths* on/c_programs.mean_what* on/c_programs.run_a_chain*
   # It takes minutes to compile a structure of 2 KiB.
   *large_structures*
   # Its groups hold 32 work-items.

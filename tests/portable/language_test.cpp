@@ -306,7 +306,7 @@ TEST_P(portable_cpp, refuses_a_read_beside_a_call_that_changes_it) {
     if (bumped(&i) > 3 && i < 9) a = i;
     i = bumped(&i);
     return first_plus(all, bumped(all)) + raised(i, raised(i, a)) + b;
-  }), false);
+  }));
 }
 
 TEST_P(portable_cpp, refuses_what_a_device_cannot_share_or_compute) {
