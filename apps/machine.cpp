@@ -93,36 +93,27 @@ outcome examine_machine(bool json) {
     checks.push_back({{"name", name}, {"state", state}, {"detail", detail}});
     report.printed += fmt::format("{:<11}{:<8}{}\n", name, state, detail);
   };
-  const auto attempt = [&](const std::string& name, const auto& trial, const std::string& remedy) {
+  const auto attempt = [&](const std::string& name, const auto& trial, const std::string& remedy,
+                           bool is_optional = false) {
     try {
       add(name, "ok", trial());
     } catch (const std::exception& failure) {
-      add(name, "failed", fmt::format("{}. {}", failure.what(), remedy));
-      report.is_complete = false;
+      const bool is_absent = is_optional && dynamic_cast<const placement_error*>(&failure) != nullptr;
+      add(name, is_absent ? "absent" : "failed",
+          is_absent ? failure.what() : fmt::format("{}. {}", failure.what(), remedy));
+      report.is_complete &= is_absent;
     }
   };
   const device_list found = devices();
   for (const device each : found) attempt(each.name(), [&] { return try_device(each); }, remedy_for(each));
   for (const auto& [name, reason] : found.absent) add(name, "absent", reason);
-  for (const auto& [name, language] : {std::pair{"glsl", "GLSL"}, {"hlsl", "HLSL"}}) {
-    try {
-      add(name, "ok", flow::try_shaders(language));
-    } catch (const placement_error& absence) {
-      add(name, "absent", absence.what());
-    } catch (const std::exception& failure) {
-      add(name, "failed", fmt::format("{}. Update the OpenGL driver.", failure.what()));
-      report.is_complete = false;
-    }
-  }
+  attempt("glsl", [] { return flow::try_shaders("GLSL"); }, "Update the OpenGL driver.", true);
+  attempt("hlsl", [] { return flow::try_shaders("HLSL"); }, "Update the OpenGL driver.", true);
   const auto try_placement = [] { return "work starts on " + this_device().name(); };
   attempt("placement", try_placement, "Correct YOKE_DEVICES, or unset it.");
   attempt("cache", try_cache,
           "Set YOKE_CACHE_DIR to a folder of yours, or every run compiles and learns afresh.");
-  if (const std::optional<std::string> reason = why_cc_is_absent()) {
-    add("cc", "absent", *reason);
-  } else {
-    attempt("cc", try_cc, "It needs gcc or clang as cc, or in YOKE_CC, and the C library's headers.");
-  }
+  attempt("cc", try_cc, "It needs gcc or clang as cc, or in YOKE_CC, and the C library's headers.", true);
   if (json) report.printed = json_text({{"checks", checks}});
   return report;
 }

@@ -71,6 +71,7 @@ yoke_floor(core SOURCES
   src/portable/two_meanings.cpp
   src/portable/vectorized.cpp
   src/process/background.cpp
+  src/process/child_process.cpp
   src/process/clock.cpp
   src/process/compiler.cpp
   src/process/cpu_quota.cpp

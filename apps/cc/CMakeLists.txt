@@ -1,6 +1,6 @@
 # `yoke cc`. Only libclang's headers are used here, since the command loads the library when it needs it.
 if(YOKE_HAS_CC)
-  add_library(yoke_cc STATIC calls.cpp child.cpp command.cpp command_line.cpp expressions.cpp initialiser.cpp
+  add_library(yoke_cc STATIC calls.cpp command.cpp command_line.cpp expressions.cpp initialiser.cpp
     libclang.cpp library.cpp portable_text.cpp sites.cpp sources.cpp statements.cpp trial.cpp)
   file(REAL_PATH ${YOKE_LIBCLANG} libclang_file)
   target_include_directories(yoke_cc SYSTEM PRIVATE ${YOKE_LIBCLANG_INCLUDE_DIR})

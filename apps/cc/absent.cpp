@@ -1,4 +1,6 @@
 // Stands in for `yoke cc` in a build without it.
+#include <yoke/core/error.hpp>
+
 #include "cc/command.hpp"
 #include "common/data_error.hpp"
 
@@ -10,7 +12,6 @@ constexpr const char* cause = "this build has none; install libclang-19-dev, and
 }  // namespace
 
 outcome compile_c(const std::vector<std::string>& /*words*/) { throw data_error("cc", cause); }
-std::optional<std::string> why_cc_is_absent() { return cause; }
-std::string try_cc() { throw data_error("cc", cause); }
+std::string try_cc() { throw placement_error(cause); }
 
 }  // namespace yoke::apps

@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
+#include <yoke/core/detail/child_process.hpp>
 #include <yoke/core/file.hpp>
 
-#include "cc/child.hpp"
 #include "cc/command_line.hpp"
 #include "cc/portable_text.hpp"
 #include "cc/sites.hpp"
@@ -31,9 +31,7 @@ std::string c_compiler() {
 }
 
 // The build folder has the layout of an installation.
-std::string installed(const fs::path& folder) {
-  return cc::this_program().parent_path().parent_path() / folder;
-}
+std::string installed(const fs::path& folder) { return this_program().parent_path().parent_path() / folder; }
 
 struct c_file {
   std::string path;
@@ -60,14 +58,14 @@ class build {
       link(files);
       return;
     }
-    for (const c_file& each : files) write_file(object_for(each.path), cc::text_of_file(each.object));
+    for (const c_file& each : files) write_file(object_for(each.path), detail::read_file(each.object));
   }
 
   void run_compiler(std::initializer_list<word_list> parts) const {
     word_list words{c_compiler()};
     for (const word_list& each : parts) words.insert(words.end(), each.begin(), each.end());
     if (given_->is_verbose) fmt::print(stderr, "{}\n", fmt::join(words, " "));
-    if (!cc::run_child(std::move(words))) throw compiler_failed();
+    if (!detail::run_child(std::move(words))) throw compiler_failed();
   }
 
   [[nodiscard]] static word_list header_flags(const std::string& table) {
@@ -100,7 +98,7 @@ class build {
     // With -g3, gcc would keep the macros' definitions in the text.
     run_compiler(
         {given_->flags, header_flags(made.table), {"-w", "-g0", "-E", source, "-o", made.object + ".i"}});
-    const std::string text = cc::text_of_file(made.object + ".i");
+    const std::string text = detail::read_file(made.object + ".i");
     made.table += '_' + cc::digest_of(fs::absolute(source).string() + text);
     made.sites = cc::count_sites(text);
     run_compiler({given_->flags,
@@ -135,7 +133,7 @@ class build {
   }
 
   const cc::command_line* given_;
-  cc::temporary_folder folder_;
+  detail::temporary_folder folder_;
   cc::sources program_;
 };
 

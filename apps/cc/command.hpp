@@ -1,7 +1,7 @@
 // `yoke cc`, and its trial in `yoke doctor`.
 #pragma once
 
-#include <optional>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,10 +13,12 @@ namespace yoke::apps {
 /// said why. Throws `data_error` for a function that a device cannot run.
 [[nodiscard]] outcome compile_c(const std::vector<std::string>& words);
 
-/// Why this build or this machine has no `yoke cc`, and what to install. It does not load libclang.
-[[nodiscard]] std::optional<std::string> why_cc_is_absent();
+[[nodiscard]] inline std::filesystem::path this_program() {
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
 
-/// Has a `yoke cc` of its own build a program, and runs that. Throws if either fails.
+/// Has a `yoke cc` of its own build a program, and runs that. Throws if either fails, and `placement_error`,
+/// which says what to install, if this build or this machine has no `yoke cc`.
 [[nodiscard]] std::string try_cc();
 
 }  // namespace yoke::apps

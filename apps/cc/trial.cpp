@@ -1,9 +1,9 @@
 // Trying `yoke cc` for `yoke doctor`.
 #include <stdexcept>
 
-#include <yoke/core/file.hpp>
+#include <yoke/core/detail/child_process.hpp>
+#include <yoke/core/error.hpp>
 
-#include "cc/child.hpp"
 #include "cc/command.hpp"
 
 namespace yoke::apps {
@@ -24,22 +24,18 @@ int main(void) {
 
 }  // namespace
 
-std::optional<std::string> why_cc_is_absent() {
-  if (std::filesystem::exists(YOKE_LIBCLANG_FILE)) return std::nullopt;
-  return "it needs libclang; install " YOKE_LIBCLANG_PACKAGE;
-}
-
 // The placement has a trial of its own.
 std::string try_cc() {
-  const cc::temporary_folder folder;
-  const std::string source = folder.file("trial.c");
+  if (!std::filesystem::exists(YOKE_LIBCLANG_FILE))
+    throw placement_error("it needs libclang; install " YOKE_LIBCLANG_PACKAGE);
+  const detail::temporary_folder folder;
+  const std::string source = folder.write("trial.c", trial_program);
   const std::string program = folder.file("trial");
   const std::string log = folder.file("log");
-  write_file(source, trial_program);
-  if (cc::run_child({cc::this_program(), "cc", source, "-o", program}, log) &&
-      cc::run_child({"env", "YOKE_DEVICES=cpu", program}, log))
+  if (detail::run_child({this_program(), "cc", source, "-o", program}, log) &&
+      detail::run_child({"env", "YOKE_DEVICES=cpu", program}, log))
     return "builds and runs a C program";
-  const std::string printed = cc::text_of_file(log);
+  const std::string printed = detail::read_file(log);
   throw std::runtime_error(printed.substr(0, printed.find('\n')));
 }
 

@@ -81,35 +81,37 @@ std::optional<std::filesystem::path> clang_for(cl_device_id device) {
 std::string compile_to_spir(const std::filesystem::path& clang, const source_code& source,
                             std::string_view device_name) try {
   const std::string refusal = fmt::format("kernel '{}' does not compile for {}", source.entry, device_name);
-  const work_folder folder;
-  const std::string module = folder.compile({clang,
-                                             "-target",
-                                             "spir64",
-                                             "-O2",
-                                             "-w",
-                                             "-S",
-                                             "-emit-llvm",
-                                             "-Xclang",
-                                             "-disable-llvm-passes",
-                                             "-Xclang",
-                                             "-fconvergent-functions",
-                                             "-std=c++20",
-                                             "-ffp-contract=off",
-                                             "-fno-builtin",
-                                             "-fno-exceptions",
-                                             "-fno-rtti",
-                                             "-fno-threadsafe-statics",
-                                             "-fno-strict-aliasing",
-                                             "-x",
-                                             "c++"},
-                                            source.text, refusal);
+  const temporary_folder folder;
+  const std::string module = run_compiler(folder,
+                                          {clang,
+                                           "-target",
+                                           "spir64",
+                                           "-O2",
+                                           "-w",
+                                           "-S",
+                                           "-emit-llvm",
+                                           "-Xclang",
+                                           "-disable-llvm-passes",
+                                           "-Xclang",
+                                           "-fconvergent-functions",
+                                           "-std=c++20",
+                                           "-ffp-contract=off",
+                                           "-fno-builtin",
+                                           "-fno-exceptions",
+                                           "-fno-rtti",
+                                           "-fno-threadsafe-statics",
+                                           "-fno-strict-aliasing",
+                                           "-x",
+                                           "c++"},
+                                          source.text, refusal);
   if (module.find("@llvm.global_ctors") != std::string::npos)
     throw compile_error(refusal +
                         ": a constant's value is computed when the program starts, which no device does; "
                         "make it constexpr, or capture it with YOKE_CLOSURE");
-  return folder.compile({clang, "-target", "spir64", "-O2", "-w", "-c", "-emit-llvm", "-fno-builtin",
-                         "-fno-vectorize", "-fno-slp-vectorize", "-x", "ir"},
-                        with_kernel_marks(module, source.entry), refusal);
+  return run_compiler(folder,
+                      {clang, "-target", "spir64", "-O2", "-w", "-c", "-emit-llvm", "-fno-builtin",
+                       "-fno-vectorize", "-fno-slp-vectorize", "-x", "ir"},
+                      with_kernel_marks(module, source.entry), refusal);
 } catch (const compile_error& refusal) {
   throw compile_error(explain_build_log(refusal.what(), source));
 }

@@ -53,10 +53,10 @@ void* load_entry(const std::string& source) {
   const disk_cache cache = disk_cache::named("functions-v1", most_cached_bytes);
   const std::string key =
       disk_cache::key_of(fmt::format("{}\n{}\n{}", identity_of(*compiler), fmt::join(command, " "), source));
-  const work_folder folder;
+  const temporary_folder folder;
   std::optional<std::string> library = cache.read(key);
   if (!library) {
-    library = folder.compile(command, source, "function: the text does not compile");
+    library = run_compiler(folder, command, source, "function: the text does not compile");
     cache.write(key, *library);
   }
   void* const handle = dlopen(folder.write("function.so", *library).c_str(), RTLD_NOW);

@@ -79,7 +79,7 @@ std::vector<SpvId> compiled(const std::string& text, std::string_view shown, con
   if (!is_optimized) command.emplace_back("-Od");
   if (is_for_direct3d_9) command.emplace_back("--hlsl-dx9-compatible");
   try {
-    const std::string bytes = work_folder().compile(std::move(command), text, "glslang");
+    const std::string bytes = run_compiler(temporary_folder(), std::move(command), text, "glslang");
     std::vector<SpvId> words(bytes.size() / sizeof(SpvId));
     std::ranges::copy(std::as_bytes(std::span(bytes)).first(words.size() * sizeof(SpvId)),
                       std::as_writable_bytes(std::span(words)).begin());
