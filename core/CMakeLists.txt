@@ -64,6 +64,7 @@ yoke_floor(core SOURCES
   src/portable/library.cpp
   src/portable/literal.cpp
   src/portable/need_for_cpp.cpp
+  src/portable/objects.cpp
   src/portable/outline.cpp
   src/portable/reach.cpp
   src/portable/rng.cpp

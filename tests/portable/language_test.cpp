@@ -292,6 +292,13 @@ YOKE_CODE(
   inline int bumped(int* p) { return ++*p; }
   inline int raised(int& n, int by) { return n += by; }
   inline int digits_of(int a, int b) { return 10 * a + b; }
+  struct tally {
+    int weight = 2, count = 0;
+    int next() { return count += weight; }
+    int later() { return next(); }
+    int doubled() const { return 2 * count; }
+  };
+  inline int reset(tally* t) { *t = tally(); return 1; }
   inline int first_plus(const int* p, int b) { return p[0] + b; }
 )
 
@@ -306,6 +313,24 @@ TEST_P(portable_cpp, refuses_a_read_beside_a_call_that_changes_it) {
     if (bumped(&i) > 3 && i < 9) a = i;
     i = bumped(&i);
     return first_plus(all, bumped(all)) + raised(i, raised(i, a)) + b;
+  }));
+}
+
+TEST_P(portable_cpp, refuses_a_member_or_an_element_beside_a_call_that_changes_it) {
+  const auto expect_refusal = [](const auto& f, const std::string& object) {
+    EXPECT_THAT([&] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }, throws_with<yoke::compile_error>("'" + object + "' and reads it"));
+  };
+  expect_refusal(YOKE_FN((int i) { tally t{i, i}; return digits_of(t.count, t.later()); }), "t.count");
+  expect_refusal(YOKE_FN((int i) { tally t{i, i}; return t.next() - t.doubled(); }), "t");
+  expect_refusal(YOKE_FN((int i) { tally t{i, i}; tally* p = &t; return p->weight + reset(p); }), "p->weight");
+  expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; return all[i % 2] + bumped(&all[1]); }), "all[i%2]");
+  expect_refusal(YOKE_FN((int i) { int* p = &i; return digits_of(*p, bumped(p)); }), "p");
+  expect_as_on_the_host(YOKE_FN((int i) {
+    tally t{i, 1};
+    int all[2] = {i, 3};
+    const int left_alone = t.weight * t.later() + all[0] * bumped(&all[1]);
+    t.count = t.next();
+    return left_alone + t.weight * bumped(&t.count);
   }));
 }
 

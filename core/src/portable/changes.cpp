@@ -5,35 +5,12 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
-
 namespace yoke::detail {
 namespace {
 
 bool is_writable(word_span parameter) {
   return (contains(parameter, "*") || contains(parameter, "&")) && !contains(parameter, "const");
 }
-
-bool is_variable(std::string_view word) { return is_name(word) && !is_keyword(word); }
-
-// Such as `all[i].p->x`, which ends before `end`.
-word_span object_before(word_span words, std::size_t end) {
-  std::size_t first = end;
-  while (first != 0) {
-    if (words[first - 1] == "]" && partner_of(words, first - 1) < first) {
-      first = partner_of(words, first - 1);
-      continue;
-    }
-    if (!is_variable(words[first - 1]) && words[first - 1] != "this") break;
-    --first;
-    const bool is_arrow = word_at(words, first - 1) == ">" && word_at(words, first - 2) == "-";
-    if (word_at(words, first - 1) != "." && !is_arrow) break;
-    first -= is_arrow ? 2 : 1;
-  }
-  return words.subspan(first, end - first);
-}
-
-std::string joined(word_span words) { return fmt::to_string(fmt::join(words, "")); }
 
 // What a `++` or a `--` that begins at `at` changes. It is empty for what is too involved to tell.
 std::optional<word_span> stepped_object(word_span words, std::size_t at) {
@@ -97,15 +74,9 @@ bool opens_a_statement(word_span words, std::size_t at) {
          contains(inside(words, at), ";");
 }
 
-// A member may be one that the other operand leaves alone, and a call changes only what a pointer points to.
-bool is_read_whole(word_span words, std::size_t at) {
-  const std::string_view before = word_at(words, at - 1);
-  const bool is_address = before == "&" && is_one_of(word_at(words, at - 2), {"(", ","});
-  if (!is_variable(words[at]) || is_address || object_before(words, at + 1).size() != 1 ||
-      is_one_of(word_at(words, at + 1), {".", "[", "("}) || word_at(words, at + 2) == ">")
-    return false;
-  const std::optional<std::size_t> declared = declaration_of(words.first(at), words[at]);
-  return declared && words[*declared - 1] != "*" && words[*declared + 1] != "[";
+// Of a member: all before its `.` or `->`.
+word_span owner_of(word_span member) {
+  return member.first(member.size() - (member[member.size() - 2] == "." ? 2 : 3));
 }
 
 const std::string* first_in_both(const std::set<std::string>& some, const std::set<std::string>& others) {
@@ -149,6 +120,7 @@ std::size_t change_finder::read_function(const std::string& name, word_span word
   if (word_at(words, brace) != "{") return brace;
   const std::size_t last = partner_of(words, brace);
   if (!changes_more_than_its_own(words.subspan(open, last - open), brace - open)) return last;
+  members_changed_[name].merge(members_changed_by(words.subspan(open, last - open), brace - open));
   const std::vector<word_span> parameters = split_at(inside(words, open), ",");
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (is_writable(parameters[i])) changing_[name].insert(i);
@@ -168,6 +140,45 @@ bool change_finder::changes_more_than_its_own(word_span function, std::size_t br
   return false;
 }
 
+member_names change_finder::members_changed_by(word_span function, std::size_t brace) const {
+  member_names all;
+  const auto add = [&](const std::string& object, const member_names& within) {
+    std::vector<std::string> names = selectors_of(object);
+    if (declaration_of(function, names.front()) || is_one_of(names.front(), {"this", ""}))
+      names.erase(names.begin());
+    std::erase_if(names, [](const std::string& each) { return !is_name(each); });
+    all.insert(names.begin(), names.end());
+    if (names.empty()) all.insert(within.begin(), within.end());
+  };
+  for (std::size_t at = brace; at < function.size(); ++at) {
+    for (const std::optional<word_span>& object :
+         {stepped_object(function, at), assigned_object(function, at)}) {
+      if (object && !is_own_variable(function, *object)) add(joined(*object), {""});
+    }
+    if (!opens_a_call(function, at)) continue;
+    for (const auto& [object, within] : changed_by_call(function, at)) add(object, within);
+  }
+  return all;
+}
+
+// The value that is read from `at` on; empty if none is. A call changes only what a pointer points to, and a
+// member function reads its object.
+std::string change_finder::read_object(word_span words, std::size_t at) const {
+  const std::string_view before = word_at(words, at - 1);
+  const bool is_address = before == "&" && is_one_of(word_at(words, at - 2), {"(", ","});
+  if (!is_variable(words[at]) || is_address || object_before(words, at + 1).size() != 1) return "";
+  const std::optional<std::size_t> declared = declaration_of(words.first(at), words[at]);
+  if (!declared) return "";
+  const word_span object = object_from(words, at);
+  if (word_at(words, at + object.size()) == "(") {
+    if (object.size() < 3 || changing_.contains(object.back()) || object.back() == "size") return "";
+    return joined(owner_of(object));
+  }
+  const bool is_pointer = words[*declared - 1] == "*" || words[*declared + 1] == "[";
+  const bool is_followed = object.size() > 1 || (before == "*" && !is_variable(word_at(words, at - 2)));
+  return !is_pointer || is_followed ? joined(object) : "";
+}
+
 std::optional<change_finder::clash> change_finder::first_clash(word_span words) const {
   std::optional<clash> found;
   uses_within(words, 0, words.size(), found);
@@ -176,14 +187,19 @@ std::optional<change_finder::clash> change_finder::first_clash(word_span words) 
 
 std::optional<change_finder::clash> change_finder::uses::clash_with(const uses& other) const {
   if (const std::string* each = first_in_both(changed, other.changed)) return clash{*each};
-  if (const std::string* each = first_in_both(read, other.changed_by_calls)) return clash{*each, true};
-  if (const std::string* each = first_in_both(changed_by_calls, other.read)) return clash{*each, true};
+  for (const auto& [reader, changer] : {std::pair{this, &other}, {&other, this}}) {
+    for (const auto& [object, members] : changer->changed_by_calls) {
+      for (const std::string& each : reader->read) {
+        if (may_change(object, members, each)) return clash{each, true};
+      }
+    }
+  }
   return std::nullopt;
 }
 
 void change_finder::uses::add(uses more) {
   changed.merge(more.changed);
-  changed_by_calls.merge(more.changed_by_calls);
+  for (auto& [object, members] : more.changed_by_calls) changed_by_calls[object].merge(members);
   read.merge(more.read);
 }
 
@@ -191,7 +207,7 @@ void change_finder::uses::add(uses more) {
 change_finder::uses change_finder::uses_within(word_span words, std::size_t first, std::size_t last,
                                                std::optional<clash>& found) const {
   const bool is_call = opens_a_call(words, first - 1);
-  const objects by_reference = is_call ? changed_by_call(words, first - 1) : objects();
+  const members_by_name by_reference = is_call ? changed_by_call(words, first - 1) : members_by_name();
   uses all;
   uses of_other_arguments;
   uses unordered;
@@ -209,36 +225,37 @@ change_finder::uses change_finder::uses_within(word_span words, std::size_t firs
       }
     } else if (const word_span stepped = stepped_object(words, at).value_or(word_span()); !stepped.empty()) {
       own.changed.insert(joined(stepped));
-    } else if (is_read_whole(words, at) && !by_reference.contains(words[at])) {
-      own.read.insert(words[at]);
+    } else if (const std::string read = read_object(words, at);
+               !read.empty() && !by_reference.contains(read)) {
+      own.read.insert(read);
     }
     if (!found) found = own.clash_with(unordered);
     all.add(own);
     unordered.add(std::move(own));
   }
-  all.add({.changed = by_reference, .changed_by_calls = by_reference});
+  for (const auto& [object, members] : by_reference) all.changed.insert(object);
+  all.add({.changed_by_calls = by_reference});
   return all;
 }
 
-change_finder::objects change_finder::changed_by_call(word_span words, std::size_t open) const {
+change_finder::members_by_name change_finder::changed_by_call(word_span words, std::size_t open) const {
   std::size_t name = open - 1;
   if (words[name] == ">") {
     while (name != 0 && (words[name] != "<" || closing_angle(words, name) != open - 1)) --name;
     if (name-- == 0) return {};
   }
-  objects changed;
-  if (is_changing_object(words, name)) changed.insert(words[name]);
+  members_by_name changed;
+  if (is_changing_object(words, name)) changed[words[name]] = {""};
   const auto found = changing_.find(words[name]);
   if (found == changing_.end()) return changed;
   const std::vector<word_span> arguments = split_at(inside(words, open), ",");
+  const member_names& members = members_changed_.at(words[name]);
   for (const std::size_t each : found->second) {
     if (each == own_object) {
       const word_span member = object_before(words, name + 1);
-      changed.insert(member.size() < 3
-                         ? "*this"
-                         : joined(member.first(member.size() - (words[name - 1] == "." ? 2 : 3))));
+      changed.emplace(member.size() < 3 ? "*this" : joined(owner_of(member)), members);
     } else if (each < arguments.size() && !arguments[each].empty()) {
-      changed.insert(joined(arguments[each].subspan(arguments[each][0] == "&" ? 1 : 0)));
+      changed.emplace(joined(arguments[each].subspan(arguments[each][0] == "&" ? 1 : 0)), members);
     }
   }
   return changed;

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include "portable/objects.hpp"
 #include "portable/reach.hpp"
 
 namespace yoke::detail {
@@ -27,28 +28,32 @@ class change_finder {
 
  private:
   using objects = std::set<std::string>;
+  using members_by_name = std::map<std::string, member_names, std::less<>>;
 
   void read_scope(word_span words, bool is_class);
   std::size_t read_function(const std::string& name, word_span words, std::size_t open, bool is_member);
   [[nodiscard]] bool changes_more_than_its_own(word_span function, std::size_t brace) const;
+  [[nodiscard]] member_names members_changed_by(word_span function, std::size_t brace) const;
 
   struct uses {
     [[nodiscard]] std::optional<clash> clash_with(const uses& other) const;
     void add(uses more);
 
     objects changed;
-    objects changed_by_calls;  // compilers warn of a read beside a `++` themselves
+    members_by_name changed_by_calls;  // compilers warn of a read beside a `++` themselves
     objects read;
   };
 
   uses uses_within(word_span words, std::size_t first, std::size_t last, std::optional<clash>& found) const;
-  [[nodiscard]] objects changed_by_call(word_span words, std::size_t open) const;
+  [[nodiscard]] std::string read_object(word_span words, std::size_t at) const;
+  [[nodiscard]] members_by_name changed_by_call(word_span words, std::size_t open) const;
   [[nodiscard]] bool is_changing_object(word_span words, std::size_t at) const;
 
   /// For each function, the numbers of the arguments that it changes, and `own_object` for the one that it is
   /// a member of.
   static constexpr std::size_t own_object = SIZE_MAX;
   std::map<std::string, std::set<std::size_t>, std::less<>> changing_;
+  members_by_name members_changed_;  // by each of those functions
 };
 
 }  // namespace yoke::detail
