@@ -345,8 +345,7 @@ kernel kernel_writer::build(const std::string& value, const stored_type& type, s
   define_macro("YOKE_BEGIN_CHECKS", notes_);
   define_macro("YOKE_END_CHECKS", reports_);
   define_macro("YOKE_EACH_STAGED(apply)", staged_);
-  // A caller whose functions are not bindings may have defined it.
-  types_ += fmt::format("#ifndef YOKE_IS_LIGHT\n#define YOKE_IS_LIGHT {:d}\n#endif\n", are_light(bindings_));
+  define_macro("YOKE_IS_LIGHT", !is_costly_ && are_light(bindings_) ? "1" : "0");
   define_macro("YOKE_VALUE", value);
   return {fmt::format("#define yoke_group_size {}\n{}{}{}{}{}{}", group_size_, nvidia_text, position_text,
                       types_, windows_.empty() ? "" : window_text, expression_text, text),

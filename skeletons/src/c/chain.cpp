@@ -40,9 +40,8 @@ std::string write_input(kernel_writer& writer, const yoke_parameter& parameter) 
 stored_type type_on_devices(const yoke_type& type) { return {type.name, type.size}; }
 
 void declare_function(kernel_writer& writer, const yoke_function& function) {
-  const std::string text = fmt::format(
-      "{}\n{}", function.text,
-      function.cost > greatest_light_cost ? "#undef YOKE_IS_LIGHT\n#define YOKE_IS_LIGHT 0\n" : "");
+  if (function.cost > greatest_light_cost) writer.mark_costly();
+  const std::string text = fmt::format("{}\n", function.text);
   writer.define_type(fmt::format("yoke_result_of_{}", function.name),
                      {function.result.name, function.result.size, {}, text});
 }
@@ -139,7 +138,7 @@ std::string chain::write(kernel_writer& writer, const yoke_type& result) const {
     body += fmt::format("const {} $step_{} = {}({}); ", function.result.name, number, function.name,
                         fmt::join(arguments, ", "));
   }
-  if (steps_.back().cost > 2 * greatest_light_cost) writer.define_macro("YOKE_IS_LIGHT", "0");
+  if (steps_.back().cost > 2 * greatest_light_cost) writer.mark_costly();
 
   std::vector<stored_type> parameters;
   std::vector<std::string> arguments;

@@ -138,6 +138,9 @@ class kernel_writer {
   void define_constant(std::string name, std::size_t value);
   void define_macro(std::string_view head, std::string_view body);
 
+  /// For costly text that is not in a binding, whose cost the writer cannot judge: loops unroll it less.
+  void mark_costly() noexcept { is_costly_ = true; }
+
   /// In place of the tuning's. The text has it as `yoke_group_size`; a small device's groups may be smaller.
   void set_group_size(std::size_t size) noexcept { group_size_ = size; }
 
@@ -182,6 +185,7 @@ class kernel_writer {
   coordinates tile_{1, 1, 1, 1};
   std::size_t operands_ = 0;
   std::size_t own_functions_ = 0;
+  bool is_costly_ = false;
 };
 
 }  // namespace yoke::detail

@@ -11,7 +11,11 @@
 extern const yoke_function* const YOKE_CC_SITES[];
 
 static inline void yoke_detail_check(const yoke_detail_call* call, int status) {
-  if (status != 0) yoke_detail_fail(call, "%s", yoke_last_error());
+  if (status == 0) return;
+  const char* const cause = yoke_last_error();
+  const size_t length = strlen(call->name);
+  const int names_the_call = strncmp(cause, call->name, length) == 0 && strncmp(cause + length, ": ", 2) == 0;
+  yoke_detail_fail(call, "%s", names_the_call ? cause + length + 2 : cause);
 }
 
 static inline void yoke_detail_free(void* elements) { yoke_release(elements); }
