@@ -95,8 +95,7 @@ std::vector<std::optional<kernel>> kernels_of(const std::vector<flow_program>& p
 }
 
 lattice shape_of(const flow_description& model) {
-  if (model.threads.empty() && model.blocks.empty() && std::ranges::none_of(model.programs, is_kernel))
-    return {};
+  if (model.threads.empty() && model.blocks.empty() && !has_kernel(model)) return {};
   lattice shape{.dimensions = static_cast<std::uint32_t>(model.threads.size())};
   check_count("Dimension", model.threads.size(), 1, shape.groups.size());
   if (model.blocks.size() != model.threads.size())
@@ -138,6 +137,8 @@ std::vector<std::byte> bytes_of(const std::vector<flow_constant>& constants) {
 flow_fault::flow_fault(std::string_view element, std::string_view cause)
     : argument_error(fmt::format("{}: {}", element, cause)) {}
 
+bool has_kernel(const flow_description& model) { return std::ranges::any_of(model.programs, is_kernel); }
+
 bool is_kernel(const flow_program& program) {
   const std::string language = ascii_lower_case(program.language);
   return std::ranges::any_of(std::array{"yoke", "opencl", "cuda", "ptx"},
@@ -166,7 +167,7 @@ flow_state prepare_flow(flow_description description) {
   }
   flow_state made{
       {}, kernels_of(description.programs), {}, shape_of(description), bytes_of(description.constants)};
-  if (description.type != flow_type::float32 && std::ranges::none_of(description.programs, is_kernel))
+  if (description.type != flow_type::float32 && !has_kernel(description))
     throw flow_fault("DataType",
                      fmt::format("a shader's streams are FLOAT, and not {}", name_of(description.type)));
   for (const flow_program& each : description.programs) made.shaders.push_back(shader_of(description, each));

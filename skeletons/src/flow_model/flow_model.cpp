@@ -110,7 +110,7 @@ std::vector<flow_stream> flow_model::operator()(const std::vector<flow_stream>& 
 std::vector<flow_stream> flow_model::run_on(std::span<const detail::flow_input> inputs, std::size_t outputs,
                                             flow_type type) const {
   // NumData beyond a texture's limit explains more than the streams' length would.
-  if (std::ranges::none_of(description().programs, detail::is_kernel)) static_cast<void>(target());
+  if (!detail::has_kernel(description())) static_cast<void>(target());
   const std::size_t length = check_streams(description(), inputs, outputs, type);
   return run_flow(*state_, place_of(*state_), {inputs, length, iterations_, swaps_});
 }

@@ -135,7 +135,7 @@ void in_stretches(const context& run, std::size_t bytes, function_ref<void(std::
 }
 
 std::optional<flow_place> place_of_a_kernel(const flow_state& model, const context& placed) {
-  if (std::ranges::none_of(model.description.programs, is_kernel)) return std::nullopt;
+  if (!has_kernel(model.description)) return std::nullopt;
   std::optional<flow_place> found;
   const auto goes_on_after = [&](device candidate) { return !(found = fit(model, candidate)); };
   if (!std::ranges::all_of(placed.devices, goes_on_after) && found) return found;
@@ -166,7 +166,7 @@ flow_place place_of(const flow_state& model) {
       if (!absence) absence = std::current_exception();
     }
   }
-  if (std::ranges::none_of(model.description.programs, is_kernel)) std::rethrow_exception(absence);
+  if (!has_kernel(model.description)) std::rethrow_exception(absence);
   throw no_place_for(model, placed);
 }
 

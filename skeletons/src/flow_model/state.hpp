@@ -32,6 +32,7 @@ class flow_fault : public argument_error {
 
 /// Whether its language is one for kernels.
 [[nodiscard]] bool is_kernel(const flow_program& program);
+[[nodiscard]] bool has_kernel(const flow_description& model);
 
 /// Null unless it is in GLSL or HLSL and the streams are floats.
 [[nodiscard]] std::shared_ptr<const shader> shader_of(const flow_description& model,

@@ -215,7 +215,7 @@ std::vector<std::size_t> sizes_in(const field& sizes, std::size_t dimensions) {
 
 // A shader has no work-items, so a model with no kernel may leave them out, empty or 0.
 void read_grid(fields& root, flow_description& model) {
-  if (std::ranges::none_of(model.programs, is_kernel)) {
+  if (!has_kernel(model)) {
     bool has_grid = true;
     for (const char* name : {"Dimension", "Threads", "Blocks"}) {
       const std::vector<std::string> numbers = root.optional(name).list();
