@@ -3,6 +3,8 @@
 
 #include <sstream>
 
+#include <yoke/core/detail/environment.hpp>
+
 #include "shaders/fixture.hpp"
 
 namespace yoke {
@@ -42,7 +44,8 @@ TEST_F(shader_programs, say_what_to_install) {
       support::command(check, {"__EGL_VENDOR_LIBRARY_FILENAMES=" + folder.write("none.json", "")}), 2,
       "install libegl-mesa0");
 
-  const std::string libraries = "LD_LIBRARY_PATH=" + folder.path().string();
+  const std::string libraries = "LD_LIBRARY_PATH=" + folder.path().string() + ':' +
+                                detail::environment("LD_LIBRARY_PATH").value_or(folder.path());
   const support::words check_hlsl{"flow", "check",
                                   folder.write("hlsl.xml", xml.replace(xml.find("_GLSL"), 5, "_HLSL"))};
   support::expect_refusal(support::command(check_hlsl, {"PATH=" + folder.path().string()}), 2,

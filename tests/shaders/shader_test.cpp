@@ -361,9 +361,10 @@ TEST_F(shaders, run_on_many_threads_and_in_streams) {
   const flow_model negate = model_of(
       glsl("uniform sampler2D x; void main() { gl_FragColor = -texture2D(x, gl_TexCoord[0].xy); }"), 2, 1, 1);
   const textures items = some_textures(30, 2);
+  EXPECT_EQ(run(pipe(negate, farm(negate)), items), items);
+  YOKE_NEEDS_SHADERS_ON("cpu");
   EXPECT_EQ(run(pipe(negate, hyb_farm(negate, negate)), items), items);
   YOKE_NEEDS_POCL();
-  YOKE_NEEDS_SHADERS_ON("cpu");
   const on scope("cpu," + support::cpu_through_opencl()->name());
   EXPECT_EQ(run(pipe(negate, hyb_farm(negate, negate)), items), items);
 }

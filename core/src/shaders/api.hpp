@@ -44,12 +44,9 @@ struct egl_api {
 struct gl_api {
   entry_point<PFNGLACTIVETEXTUREPROC> active_texture{"glActiveTexture"};
   entry_point<PFNGLATTACHSHADERPROC> attach_shader{"glAttachShader"};
-  entry_point<PFNGLBINDATTRIBLOCATIONPROC> bind_attrib_location{"glBindAttribLocation"};
-  entry_point<PFNGLBINDBUFFERPROC> bind_buffer{"glBindBuffer"};
   entry_point<PFNGLBINDFRAGDATALOCATIONPROC> bind_frag_data_location{"glBindFragDataLocation"};
   entry_point<PFNGLBINDFRAMEBUFFERPROC> bind_framebuffer{"glBindFramebuffer"};
   entry_point<PFNGLBINDTEXTUREPROC> bind_texture{"glBindTexture"};
-  entry_point<PFNGLBUFFERDATAPROC> buffer_data{"glBufferData"};
   entry_point<PFNGLCHECKFRAMEBUFFERSTATUSPROC> check_framebuffer_status{"glCheckFramebufferStatus"};
   entry_point<PFNGLCLEARPROC> clear{"glClear"};
   entry_point<PFNGLCOMPILESHADERPROC> compile_shader{"glCompileShader"};
@@ -63,10 +60,8 @@ struct gl_api {
   entry_point<PFNGLDRAWARRAYSPROC> draw_arrays{"glDrawArrays"};
   entry_point<PFNGLDRAWBUFFERSPROC> draw_buffers{"glDrawBuffers"};
   entry_point<PFNGLENABLEPROC> enable{"glEnable"};
-  entry_point<PFNGLENABLEVERTEXATTRIBARRAYPROC> enable_vertex_attrib_array{"glEnableVertexAttribArray"};
   entry_point<PFNGLFINISHPROC> finish{"glFinish"};
   entry_point<PFNGLFRAMEBUFFERTEXTURE2DPROC> framebuffer_texture{"glFramebufferTexture2D"};
-  entry_point<PFNGLGENBUFFERSPROC> gen_buffers{"glGenBuffers"};
   entry_point<PFNGLGENFRAMEBUFFERSPROC> gen_framebuffers{"glGenFramebuffers"};
   entry_point<PFNGLGENTEXTURESPROC> gen_textures{"glGenTextures"};
   entry_point<PFNGLGETACTIVEUNIFORMPROC> get_active_uniform{"glGetActiveUniform"};
@@ -88,7 +83,6 @@ struct gl_api {
   entry_point<PFNGLUNIFORM1FPROC> uniform_float{"glUniform1f"};
   entry_point<PFNGLUNIFORM1IVPROC> uniform_ints{"glUniform1iv"};
   entry_point<PFNGLUSEPROGRAMPROC> use_program{"glUseProgram"};
-  entry_point<PFNGLVERTEXATTRIBPOINTERPROC> vertex_attrib_pointer{"glVertexAttribPointer"};
   entry_point<PFNGLVIEWPORTPROC> viewport{"glViewport"};
 };
 

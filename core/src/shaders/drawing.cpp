@@ -2,7 +2,6 @@
 #include "shaders/drawing.hpp"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 
 #include <fmt/format.h>
@@ -131,18 +130,6 @@ class loop_checks {
 };
 
 }  // namespace
-
-// The corners' buffer goes with the context.
-canvas::canvas(bool driver_cuts_loops) : driver_cuts_loops_(driver_cuts_loops) {
-  constexpr std::array<float, 8> corners{0, 0, 1, 0, 0, 1, 1, 1};
-  GLuint buffer = 0;
-  gl().gen_buffers(1, &buffer);
-  gl().bind_buffer(GL_ARRAY_BUFFER, buffer);
-  gl().buffer_data(GL_ARRAY_BUFFER, sizeof corners, corners.data(), GL_STATIC_DRAW);
-  gl().vertex_attrib_pointer(0, 2, GL_FLOAT, GL_FALSE, 0, nullptr);
-  gl().enable_vertex_attrib_array(0);
-  check_errors("a new context");
-}
 
 const linked_program& canvas::program_for(const drawable& own) {
   const auto kept =

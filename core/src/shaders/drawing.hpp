@@ -22,7 +22,7 @@ struct drawable {
 /// Only the thread whose context it is may use it.
 class canvas : immovable {
  public:
-  explicit canvas(bool driver_cuts_loops);
+  explicit canvas(bool driver_cuts_loops) : driver_cuts_loops_(driver_cuts_loops) {}
 
   /// Links it, unless this context still has it.
   const linked_program& program_for(const drawable& own);

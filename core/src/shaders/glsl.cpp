@@ -100,11 +100,10 @@ void add_outputs(word_span words, const std::vector<global>& globals, std::size_
   }
 }
 
-// The quad's corners are those of the textures. A shader with no gl_TexCoord may name one input of its own.
+// The quad's corners are those of the textures, and no buffer holds them, which a card would wait for in each
+// draw. A shader with no gl_TexCoord may name one input of its own.
 std::string vertex_shader(word_span words, const std::vector<global>& globals, int version, fragment& made) {
-  const bool is_modern = version >= 130;
-  std::string text = version >= 150 ? fmt::format("#version {} compatibility\n", version)
-                                    : fmt::format("#version {}\n", is_modern ? 130 : 120);
+  std::string text = version >= 150 ? fmt::format("#version {} compatibility\n", version) : "#version 130\n";
   std::string own_input;
   for (const global& each : globals) {
     if ((!each.is("in") && !each.is("varying")) || each.name.starts_with("gl_")) continue;
@@ -118,15 +117,14 @@ std::string vertex_shader(word_span words, const std::vector<global>& globals, i
     if (each.location)
       text += fmt::format("#extension GL_ARB_separate_shader_objects : enable\nlayout(location = {}) ",
                           *each.location);
-    text += fmt::format("{}{} vec2 {};\n", each.is("noperspective") ? "noperspective " : "",
-                        is_modern ? "out" : "varying", each.name);
+    text += fmt::format("{}out vec2 {};\n", each.is("noperspective") ? "noperspective " : "", each.name);
     own_input = fmt::format("  {} = yoke_at.xy;\n", each.name);
   }
   text += fmt::format(
-      "uniform float {};\n{} vec2 yoke_corner;\nvoid main() {{\n"
+      "uniform float {};\nvoid main() {{\n  vec2 yoke_corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);\n"
       "  gl_Position = vec4(2.0 * yoke_corner - 1.0, 0.0, 1.0);\n  vec4 yoke_at = vec4(yoke_corner * {}, "
       "0.0, 1.0);\n{}",
-      side_uniform, is_modern ? "in" : "attribute", made.has_rectangles ? side_uniform : "1.0", own_input);
+      side_uniform, made.has_rectangles ? side_uniform : "1.0", own_input);
   for (int i = 0; i < (contains(words, "gl_TexCoord") ? 8 : 0); ++i)
     text += fmt::format("  gl_TexCoord[{}] = yoke_at;\n", i);
   return text + "}\n";

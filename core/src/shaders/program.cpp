@@ -70,7 +70,6 @@ linked_program::linked_program(const fragment& text, const shader_source& source
   const GLuint name = program_.name();
   gl().attach_shader(name, compiled(GL_FRAGMENT_SHADER, text.whole(probes_loops_)).name());
   gl().attach_shader(name, compiled(GL_VERTEX_SHADER, text.vertex).name());
-  gl().bind_attrib_location(name, 0, "yoke_corner");
   for (const auto& [variable, output] : text.output_of)
     gl().bind_frag_data_location(name, static_cast<GLuint>(output), variable.c_str());
   gl().link_program(name);
