@@ -163,6 +163,53 @@ TEST(planner, soon_returns_to_a_gpu_whose_only_part_was_a_slow_first_one) {
   EXPECT_LT(run_planner(later, known).seconds, 0.025);  // the cores alone take 0.1 s
 }
 
+// Whether a GPU gets an item within a second, or after its very first at once, when one has taken a hundred
+// times as long as a core's.
+bool returns_to_the_gpu(int quick_items_before, bool has_compiled, bool in_a_later_run) {
+  detail::resource cores;
+  detail::resource gpu{.load = {.is_gpu = true, .slot_count = 2}};
+  std::optional<detail::planner> plan;
+  double now = 0;
+  const auto begin_run = [&](const detail::part_costs& of_cores, const detail::part_costs& of_the_gpu) {
+    if (plan) plan->leave_resources();
+    plan.emplace().add_slot_set(cores, 1, of_cores, false, now);
+    plan->add_slot_set(gpu, 2, of_the_gpu, false, now);
+  };
+  const auto take_a_new_item = [&](std::size_t slot_set) {
+    plan->share({0, job_size::calls(2), {0, 2}}, now);
+    const std::optional<detail::assignment> taken = plan->take({slot_set, 0}, now);
+    plan->drop(0, 0, now);
+    return taken;
+  };
+  const auto run_item = [&](std::size_t slot_set, double seconds, bool compiles) {
+    const detail::assignment part = take_a_new_item(slot_set).value();
+    plan->finish(part, {.has_compiled = compiles}, now += seconds);
+  };
+
+  begin_run({}, {});
+  run_item(0, 5e-3, false);
+  for (int i = 0; i < quick_items_before; ++i) run_item(1, 1e-4, false);
+  run_item(1, 0.5, has_compiled);
+  if (in_a_later_run) {
+    begin_run(plan->learnt_of(0, now), plan->learnt_of(1, now));
+  } else if (quick_items_before == 0) {
+    return take_a_new_item(1).has_value();
+  }
+  for (const double end = now + 1; now < end; run_item(0, 5e-3, false)) {
+    if (take_a_new_item(1)) return true;
+  }
+  return false;
+}
+
+TEST(planner, does_not_hold_a_part_that_compiled_against_a_gpu) {
+  for (const int quick_items_before : {0, 1}) {
+    for (const bool in_a_later_run : {false, true}) {
+      EXPECT_TRUE(returns_to_the_gpu(quick_items_before, true, in_a_later_run));
+      EXPECT_FALSE(returns_to_the_gpu(quick_items_before, false, in_a_later_run));
+    }
+  }
+}
+
 TEST(planner, gives_every_named_device_a_part_however_slow) {
   const scenario task = cluster_on(16, 1e-6, 1, 2);
   conditions known = after(cluster_on(16, 1e-6, 1, 100'000'000));

@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include <yoke/core/counters.hpp>
 #include <yoke/core/detail/background.hpp>
 #include <yoke/core/detail/failure.hpp>
 #include <yoke/core/detail/gpu_search.hpp>
@@ -203,7 +204,9 @@ executor::part_outcome executor::perform_on_queue_thread(const assignment& part,
                                                          slot_set& home) {
   allow_spinning(part.may_spin);
   const double before = processor_seconds_of_this_thread();
+  const std::uint64_t compiled = counters().kernels_compiled;
   part_outcome outcome = perform(part, work, home);
+  outcome.has_compiled = counters().kernels_compiled != compiled;
   outcome.core_seconds = processor_seconds_of_this_thread() - before;
   return outcome;
 }
@@ -238,7 +241,7 @@ void executor::execute(const assignment& part, lock_type& lock) {
   work.items_left -= is_retried ? hand_back(part, outcome.failure, now) : part.range.size();
   const bool succeeded =
       !outcome.failure && !work.failure && !home.slots[part.taker.slot].progress.is_cut_short;
-  const double seconds = planner_.finish(part, {succeeded, outcome.core_seconds}, now);
+  const double seconds = planner_.finish(part, {succeeded, outcome.core_seconds, outcome.has_compiled}, now);
   work.seconds += seconds;
   if (succeeded && !work.trial_on)
     note(part_note{rules_.costs->name, home.where(), work.size.indices_in(part.range), seconds,

@@ -80,6 +80,7 @@ class executor : public std::enable_shared_from_this<executor> {
     std::uint64_t failed_item = 0;
     bool is_handed_back = false;
     double core_seconds = 0;
+    bool has_compiled = false;
   };
 
   [[nodiscard]] bool learns() const noexcept { return rules_.how == sharing::method::learnt; }

@@ -106,8 +106,10 @@ double planner::finish(const assignment& part, outcome how, double now) {
 
   if (how.succeeded && (slot.is_warm || seconds < warm_enough * part.predicted)) {
     learn(part, seconds, how.core_seconds, now);
+    if (how.has_compiled && seconds > warm_enough * part.predicted) load.costs.patience = least_patience;
   } else if (how.succeeded) {
     load.cold_part = {part.units(), seconds};
+    load.has_compiled = how.has_compiled;
   }
   load.busy -= 1;
   load.costs.idle = 0;
@@ -151,15 +153,15 @@ part_costs planner::learnt_of(std::size_t slot_set, double now) const {
     costs.model = cost_model(line);
   }
 
-  // One that had no second part is not tried afresh in every run. But a part that is too slow to be true was
-  // spent compiling, and then it waits no longer than that took.
+  // One that had no second part is not tried afresh in every run. But if that part compiled, or is so slow
+  // that the user's own code must have, it waits no longer than that took.
   if (const cost_model::point& cold = load.cold_part; !costs.model.is_known() && cold.units > 0) {
     costs.model.record(cold.units, cold.seconds);
     const auto shows_it_false = [&](const slot_set_load& other) {
       return !other.resource->is_gpu && other.costs.model.is_known() &&
              cold.seconds > slowest_gpu * cold.units * other.costs.model.per_unit();
     };
-    if (std::ranges::any_of(loads_, shows_it_false)) costs.patience = 1;
+    if (load.has_compiled || std::ranges::any_of(loads_, shows_it_false)) costs.patience = 1;
   }
   return costs;
 }

@@ -134,7 +134,7 @@ class outlook {
     if (!own.costs.model.is_known()) {
       // A first part may have been slow for good, so the second waits for as long, unless the rest takes
       // longer.
-      const double cold = own.cold_part.seconds;
+      const double cold = own.has_compiled ? 0 : own.cold_part.seconds;
       return idle(own) >= cold || time_to_drain(&own) >= cold ? claim::needs_measuring : claim::none;
     }
     return idle(own) > own.costs.patience * first_item(own) ? claim::needs_measuring : claim::none;

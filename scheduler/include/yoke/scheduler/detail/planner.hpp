@@ -88,8 +88,9 @@ class planner : immovable {
   [[nodiscard]] std::optional<assignment> take(slot_id free_slot, double now, bool defers = true);
 
   struct outcome {
-    bool succeeded = true;    ///< Only then is it learnt from.
-    double core_seconds = 0;  ///< For which a GPU's part needed a core.
+    bool succeeded = true;      ///< Only then is it learnt from.
+    double core_seconds = 0;    ///< For which a GPU's part needed a core.
+    bool has_compiled = false;  ///< Whether a kernel was compiled during that part.
   };
 
   /// Frees the slot. Returns the part's time, without what it waited behind another on its GPU.

@@ -34,6 +34,7 @@ struct slot_set_load {
   std::size_t busy = 0;
   double last_finished = 0;     ///< In time spent.
   cost_model::point cold_part;  ///< The last that was not learnt from, being a queue thread's first.
+  bool has_compiled = false;    ///< During that part, whose time then says little about the next.
 
   /// What its model has learnt from in this run, without the latency.
   double calls_done = 0;
