@@ -75,8 +75,8 @@ struct tuning {
   std::uint64_t usual_grains = 128;       ///< In a pass.
   std::uint64_t short_grain = 16;         ///< In elements.
   std::uint64_t probes_a_pass = 1024;     ///< A new program is first timed on one such share.
-  double seconds_a_share = 0.8e-6;        ///< Less work than this is not worth another core.
-  std::uint64_t fewest_shares = 4;        ///< Fewer are not worth a fork.
+  double seconds_a_share = 0.2e-6;        ///< Less work than this is not worth another core.
+  std::uint64_t fewest_shares = 8;        ///< Fewer are not worth a fork.
   double seconds_for_stealing = 200e-6;   ///< With more work than this for each core, they balance it.
   std::uint64_t chunks_a_thread = 8;      ///< When they do.
   std::uint64_t window_row_bytes = 4096;  ///< Of a stencil's window.
