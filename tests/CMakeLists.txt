@@ -169,8 +169,9 @@ if(TARGET yoke::mpi)
   target_sources(yoke_app_tests PRIVATE remote/dealer_test.cpp remote/mpirun_test.cpp)
 endif()
 
-# ctest runs each suite in a process of its own.
-set(cache YOKE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+# ctest runs each suite in a process of its own. Left to itself, as it is in small_groups, PoCL compiles each kernel a
+# second time for the size of its groups.
+set(usual_settings YOKE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache POCL_WORK_GROUP_SPECIALIZATION=0)
 set(only_skips "PASSED  . 0 tests.\n(.  SKIPPED [^\n]*\n)*$")
 configure_file(suites.cmake.in suites.cmake @ONLY)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)
@@ -178,7 +179,7 @@ set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY
 # test_again(NAME FILTER SETTINGS [LAUNCHER...]): some of the tests once more, in another environment.
 function(test_again name filter settings)
   add_test(NAME ${name} COMMAND ${ARGN} $<TARGET_FILE:yoke_tests> --gtest_filter=${filter})
-  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "${only_skips}" ENVIRONMENT "${settings};${cache}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "${only_skips}" ENVIRONMENT "${usual_settings};${settings}")
 endfunction()
 # A driver takes a second or so to compile each kernel, so the other environments get tests that cover every kernel's text.
 set(kernels data_properties.* stencils.* data_parallel.rows* reduction_order.*no_array checked_reads.*gather* group_primitives.*
@@ -189,7 +190,7 @@ list(TRANSFORM kernels REPLACE "(.+)" "on/\\1/opencl0")
 list(JOIN kernels : kernels)
 set(more_kernels "on/reduction_order.*other_tuning/opencl0:on/data_values.scans*/opencl0:on/checked_reads.*one_element_gives/opencl0:on/data_values.*saturates*/opencl0:on/selections.find*/opencl0")
 test_again(two_pocl_devices "two_devices.*:*/opencl0_opencl1" "POCL_DEVICES=pthread pthread")
-test_again(small_groups "${kernels}-*group_primitives*" POCL_MAX_WORK_GROUP_SIZE=24)
+test_again(small_groups "${kernels}-*group_primitives*" "POCL_MAX_WORK_GROUP_SIZE=24;POCL_WORK_GROUP_SPECIALIZATION=1")
 test_again(small_buffers "*small_device.*" POCL_MEMORY_LIMIT=1)
 test_again(kernels_for_cuda "${kernels}:${more_kernels}" YOKE_CHECK_CUDA=1)
 
