@@ -217,6 +217,7 @@ test_again(rusticl "*/opencl0-${beyond_rusticl}" "OCL_ICD_VENDORS=rusticl.icd;RU
 set_tests_properties(rusticl PROPERTIES LABELS unsanitized) # it leaks, from libraries that it has unloaded
 
 # under_oclgrind(NAME FILTER...): tests with small shapes, on a device that finds races and stray accesses.
+# A large one is copied by several threads, and Oclgrind 21 may crash when two wait for one queue.
 find_program(YOKE_OCLGRIND oclgrind)
 function(under_oclgrind name)
   if(NOT YOKE_OCLGRIND)
@@ -224,7 +225,7 @@ function(under_oclgrind name)
   endif()
   list(TRANSFORM ARGN APPEND /opencl0 OUTPUT_VARIABLE filter)
   list(JOIN filter : filter)
-  test_again(oclgrind.${name} "${filter}" RC_PARAMS=max_size=12 ${YOKE_OCLGRIND} --data-races --uniform-writes)
+  test_again(oclgrind.${name} "${filter}-*of_millions*" RC_PARAMS=max_size=12 ${YOKE_OCLGRIND} --data-races --uniform-writes)
   set_tests_properties(oclgrind.${name} PROPERTIES LABELS unsanitized
     FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence|OCLGRIND FATAL")
 endfunction()
