@@ -29,8 +29,6 @@ object new_framebuffer() {
   return {name, [](GLuint own) { gl().delete_framebuffers(1, &own); }};
 }
 
-}  // namespace
-
 // The textures of the even or of the odd iterations: the inputs, and then the outputs.
 class turn {
  public:
@@ -60,7 +58,6 @@ class turn {
   }
 
   void zero_outputs() const {
-    bind_outputs();
     draw_into(all_);
     gl().clear(GL_COLOR_BUFFER_BIT);
     draw_into(written_);
@@ -78,8 +75,6 @@ class turn {
   std::vector<GLenum> all_;
   std::vector<GLenum> written_;
 };
-
-namespace {
 
 // A driver queues draws without bound, so a run that can be stopped waits for them in batches.
 class stop_checks {
@@ -136,9 +131,6 @@ class loop_checks {
 
 }  // namespace
 
-canvas::canvas(bool driver_cuts_loops) : driver_cuts_loops_(driver_cuts_loops) {}
-canvas::~canvas() = default;
-
 const linked_program& canvas::program_for(const drawable& own) {
   const auto kept =
       std::ranges::find(programs_, own.key, [](const auto& each) -> auto& { return each.first; });
@@ -154,8 +146,8 @@ const linked_program& canvas::program_for(const drawable& own) {
 }
 
 void canvas::provide_textures(std::size_t count, std::size_t side, GLenum target) {
-  if (std::exchange(side_, side) != side) drop_textures();
-  if (std::exchange(target_, target) != target) drop_textures();
+  if (std::exchange(side_, side) != side) textures_.clear();
+  if (std::exchange(target_, target) != target) textures_.clear();
   while (textures_.size() < count) {
     object made = new_texture();
     gl().bind_texture(target, made.name());
@@ -170,28 +162,15 @@ void canvas::provide_textures(std::size_t count, std::size_t side, GLenum target
   }
 }
 
-void canvas::drop_textures() noexcept {
-  turns_.clear();
-  textures_.clear();
-}
-
-void canvas::provide_turns(const drawable& own, const shader_job& job) {
-  std::string key;
-  for (const auto& [output, input] : job.swaps) key += fmt::format("{}:{} ", output, input);
-  key += own.key;
-  if (std::exchange(turns_key_, key) == key && !turns_.empty()) return;
-  turns_.clear();
-  std::vector<GLuint> order(textures_.size());
-  std::ranges::transform(textures_, order.begin(), &object::name);
-  turns_.emplace_back(order, own, target_);
-  for (const auto& [output, input] : job.swaps) std::swap(order[input], order[job.inputs.size() + output]);
-  if (!job.swaps.empty()) turns_.emplace_back(order, own, target_);
-}
-
 void canvas::draw(const drawable& own, const shader_job& job, const std::stop_token& stop) {
   const auto side = static_cast<GLsizei>(side_);
-  const std::span<const turn> turns = turns_;
+  std::vector<GLuint> order(textures_.size());
+  std::ranges::transform(textures_, order.begin(), &object::name);
+  std::vector<turn> turns;
+  turns.emplace_back(order, own, target_);
   if (own.text.discards || own.text.written.size() < job.outputs.size()) turns[0].zero_outputs();
+  for (const auto& [output, input] : job.swaps) std::swap(order[input], order[job.inputs.size() + output]);
+  if (!job.swaps.empty()) turns.emplace_back(order, own, target_);
   std::optional<loop_checks> loops;
   if (programs_.front().second.probes_loops()) loops.emplace(turns, side);
 
@@ -234,14 +213,13 @@ void canvas::run(const drawable& own, const shader_job& job, const std::stop_tok
   try {
     provide_textures(job.inputs.size() + job.outputs.size(), own.source.side,
                      own.text.has_rectangles ? GL_TEXTURE_RECTANGLE : GL_TEXTURE_2D);
-    provide_turns(own, job);
     draw(own, job, stop);
   } catch (...) {
     gl().finish();
-    drop_textures();
+    textures_.clear();
     throw;
   }
-  if (textures_.size() * side_ * side_ * texel_bytes > most_kept_texture_bytes) drop_textures();
+  if (textures_.size() * side_ * side_ * texel_bytes > most_kept_texture_bytes) textures_.clear();
 }
 
 }  // namespace yoke::detail::opengl

@@ -19,13 +19,10 @@ struct drawable {
   const std::string& key;  ///< Equal for shaders that can share a linked program.
 };
 
-class turn;
-
 /// Only the thread whose context it is may use it.
 class canvas : immovable {
  public:
-  explicit canvas(bool driver_cuts_loops);
-  ~canvas();
+  explicit canvas(bool driver_cuts_loops) : driver_cuts_loops_(driver_cuts_loops) {}
 
   /// Links it, unless this context still has it.
   const linked_program& program_for(const drawable& own);
@@ -35,8 +32,6 @@ class canvas : immovable {
 
  private:
   void provide_textures(std::size_t count, std::size_t side, GLenum target);
-  void drop_textures() noexcept;
-  void provide_turns(const drawable& own, const shader_job& job);
   void draw(const drawable& own, const shader_job& job, const std::stop_token& stop);
   void draw_quad();
 
@@ -45,8 +40,6 @@ class canvas : immovable {
   std::vector<object> textures_;
   std::size_t side_ = 0;
   GLenum target_ = 0;
-  std::vector<turn> turns_;  // of the last call, whose shader and swaps are in the key
-  std::string turns_key_;
 };
 
 }  // namespace yoke::detail::opengl

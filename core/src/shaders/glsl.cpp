@@ -100,8 +100,7 @@ void add_outputs(word_span words, const std::vector<global>& globals, std::size_
   }
 }
 
-// The quad's corners are those of the textures, and no buffer holds them, which a card would wait for in each
-// draw. A shader with no gl_TexCoord may name one input of its own.
+// The quad's corners are those of the textures. A shader with no gl_TexCoord may name one input of its own.
 std::string vertex_shader(word_span words, const std::vector<global>& globals, int version, fragment& made) {
   std::string text = version >= 150 ? fmt::format("#version {} compatibility\n", version) : "#version 130\n";
   std::string own_input;
