@@ -21,16 +21,15 @@ void relax() noexcept {
 }
 
 // The other cores have read the pass from the caller's stack, which the caller soon writes again. Asking for
-// all those cache lines at once spares it a wait for each.
+// all those cache lines at once spares it a wait for each. g++ deletes a loop of `__builtin_prefetch` alone.
+void reclaim_stack() noexcept {
 #if defined(__x86_64__)
-[[gnu::target("prfchw")]]
-#endif
-void reclaim_stack(const void* frame) noexcept {
   constexpr std::uintptr_t bytes_of_a_pass = 3072;
   constexpr std::uintptr_t cache_line = 64;
-  const auto first = reinterpret_cast<std::uintptr_t>(frame);
+  const auto first = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   for (std::uintptr_t line = first; line < first + bytes_of_a_pass; line += cache_line)
-    __builtin_prefetch(reinterpret_cast<const void*>(line), 1);  // NOLINT(performance-no-int-to-ptr)
+    asm volatile("prefetchw (%0)" : : "r"(line));
+#endif
 }
 
 }  // namespace
@@ -61,7 +60,7 @@ bool standby::try_run(const context& run, std::size_t shares, share_body body) {
     }
     if (slots_[share].failure) failure = std::exchange(slots_[share].failure, nullptr);
   }
-  reclaim_stack(__builtin_frame_address(0));
+  reclaim_stack();
   is_in_use_.store(false, std::memory_order_release);
   if (failure) std::rethrow_exception(failure);
   return true;
