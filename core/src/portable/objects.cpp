@@ -10,6 +10,10 @@
 namespace yoke::detail {
 namespace {
 
+bool is_arrow(word_span words, std::size_t at) {
+  return word_at(words, at) == "-" && word_at(words, at + 1) == ">";
+}
+
 bool is_subscript(const std::string& selector) { return selector.starts_with('['); }
 
 // Only two plain numbers are known to be different subscripts.
@@ -31,9 +35,9 @@ word_span object_before(word_span words, std::size_t end) {
     }
     if (!is_variable(words[first - 1]) && words[first - 1] != "this") break;
     --first;
-    const bool is_arrow = word_at(words, first - 1) == ">" && word_at(words, first - 2) == "-";
-    if (word_at(words, first - 1) != "." && !is_arrow) break;
-    first -= is_arrow ? 2 : 1;
+    const bool follows_an_arrow = is_arrow(words, first - 2);
+    if (word_at(words, first - 1) != "." && !follows_an_arrow) break;
+    first -= follows_an_arrow ? 2 : 1;
   }
   return words.subspan(first, end - first);
 }
@@ -42,13 +46,12 @@ std::string joined(word_span words) { return fmt::to_string(fmt::join(words, "")
 
 word_span object_from(word_span words, std::size_t first) {
   for (std::size_t end = first + 1;;) {
-    const std::size_t name = end + (word_at(words, end) == "."                                     ? 1
-                                    : word_at(words, end) == "-" && word_at(words, end + 1) == ">" ? 2
-                                                                                                   : 0);
     if (word_at(words, end) == "[" && partner_of(words, end) < words.size()) {
       end = partner_of(words, end) + 1;
-    } else if (name != end && is_variable(word_at(words, name))) {
-      end = name + 1;
+    } else if (word_at(words, end) == "." && is_variable(word_at(words, end + 1))) {
+      end += 2;
+    } else if (is_arrow(words, end) && is_variable(word_at(words, end + 2))) {
+      end += 3;
     } else {
       return words.subspan(first, end - first);
     }
