@@ -1,5 +1,6 @@
 // Containers: values, guards, views, and copies of exactly what is missing.
 #include <bitset>
+#include <optional>
 
 #include <yoke/core/testing.hpp>
 
@@ -110,6 +111,22 @@ TEST(views, are_exchanged_by_swap_with_no_element_lost) {
   EXPECT_THAT(values_of(m), ElementsAre(1, 1, 2, 2));
   top = m.slice(0, 1);
   EXPECT_THAT(values_of(m), ElementsAre(1, 1, 1, 1));
+}
+
+TEST(views, in_a_standard_container_lose_no_element_when_they_are_moved) {
+  matrix<int> m(3, 1, std::array{3, 1, 2});
+  std::vector rows{m.slice(0, 1), m.slice(1, 2)};
+  rows.insert(rows.begin(), m.slice(2, 3));
+  std::ranges::sort(rows, {}, [](const auto& row) { return row.get(0, 0); });
+  EXPECT_THAT(values_of(rows.back()), ElementsAre(3));
+  EXPECT_THAT([&] { rows.erase(rows.begin()); }, throws_with<argument_error>("overwrite its elements"));
+  std::optional held(m.slice(0, 1));
+  EXPECT_THAT([&] { held = m.slice(1, 2); }, throws_with<argument_error>("overwrite its elements"));
+  EXPECT_THAT(values_of(m), ElementsAre(3, 1, 2));
+
+  rows.front() = rows.back();
+  m.slice(2, 3) = std::move(rows.back());
+  EXPECT_THAT(values_of(m), ElementsAre(3, 3, 3));
 }
 
 TEST(views, follow_their_container_or_say_that_they_are_stale) {

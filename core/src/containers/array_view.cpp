@@ -44,6 +44,12 @@ void refuse_stale_view(bool was_moved_from) {
           : "view: its container has since been resized or assigned a temporary; view or slice it again");
 }
 
+void refuse_move_onto_a_view() {
+  throw argument_error(
+      "view: moving another view onto it would overwrite its elements; to copy elements, assign with no "
+      "std::move; to drop one of many views, keep them in a std::list");
+}
+
 array_view borrow(const void* elements, std::size_t element_size, std::uint64_t size,
                   const tensor_shape& shape) {
   check_countable("wrap", shape, element_size);

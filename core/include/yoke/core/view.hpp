@@ -24,28 +24,31 @@ class basic_view : public Elements {
   /// @endcond
 
   /// The same elements.
-  basic_view(const basic_view&) = default;
+  basic_view(const basic_view& source) noexcept : Elements(source) {}
 
   /// The same elements. `source` is left with none.
-  basic_view(basic_view&& source) noexcept : Elements(std::exchange(source.own_view(), {})) {}
+  basic_view(basic_view&& source) noexcept
+      : Elements(std::exchange(source.own_view(), {})), is_made_by_a_move_(true) {}
   ~basic_view() = default;
 
   /// Copies the source's elements into these; or, if this view has been moved from, takes the source's place.
-  // NOLINTNEXTLINE(performance-noexcept-move-constructor): shapes may differ
-  basic_view& operator=(basic_view&& source)
+  /// Any other move throws `argument_error`, since generic code such as `std::vector::erase` expects it to
+  /// leave the elements alone. A temporary view initialises `source` with no move, so it is copied from.
+  basic_view& operator=(basic_view source) &
     requires(Elements::is_writable)
   {
-    if (this->own_view().data) {
-      operator= <basic_view>(source);
-    } else {
+    if (!this->own_view().data) {
       std::swap(this->own_view(), source.own_view());
+    } else {
+      if (source.is_made_by_a_move_) detail::refuse_move_onto_a_view();
+      operator= <basic_view>(source);
     }
     return *this;
   }
 
-  /// Copies the source's elements into these.
+  /// Copies the source's elements into those of a temporary view.
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): copying elements onto themselves does no harm
-  basic_view& operator=(const basic_view& source)
+  basic_view& operator=(const basic_view& source) &&
     requires(Elements::is_writable)
   {
     operator= <basic_view>(source);
@@ -69,6 +72,9 @@ class basic_view : public Elements {
     this->fill_with(value);
     return *this;
   }
+
+ private:
+  bool is_made_by_a_move_ = false;
 };
 
 /// What `slice` and `wrap` give: a view whose elements lie one after another.

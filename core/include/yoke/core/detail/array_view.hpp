@@ -78,5 +78,6 @@ template <class T>
                                 const tensor_shape& shape);
 
 [[noreturn]] void refuse_stale_view(bool was_moved_from);
+[[noreturn]] void refuse_move_onto_a_view();
 
 }  // namespace yoke::detail
