@@ -334,6 +334,26 @@ TEST_P(portable_cpp, refuses_a_member_or_an_element_beside_a_call_that_changes_i
   }));
 }
 
+TEST_P(portable_cpp, refuses_a_read_beside_a_change_under_a_second_name) {
+  const auto expect_refusal = [](const auto& f) {
+    EXPECT_THAT([&] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }, throws_with<yoke::compile_error>("separate statements"));
+  };
+  expect_refusal(YOKE_FN((int i) { int* p = &i; return i + bumped(p); }));
+  expect_refusal(YOKE_FN((int i) { int& same = i; return digits_of(same, bumped(&i)); }));
+  expect_refusal(YOKE_FN((int i) { int j = 0; int* p = &j; p = &i; int* q = p; return i * bumped(q); }));
+  expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; int* p = all + 1; return all[1] + bumped(p); }));
+  expect_refusal(YOKE_FN((int i) { tally t{i, i}; auto p = &t; return t.count + p->next(); }));
+  expect_refusal(YOKE_FN((int i) { auto r = yoke::rng_start(1, i); auto* p = &r; return yoke::rng_float(&r) - yoke::rng_float(p); }));
+  expect_as_on_the_host(YOKE_FN((int i) {
+    tally t{i, 1};
+    tally& same = t;
+    int copy = i;
+    int* p = &copy;
+    const int left_alone = t.weight * same.next();
+    return left_alone + i * bumped(p);
+  }));
+}
+
 TEST_P(portable_cpp, refuses_what_a_device_cannot_share_or_compute) {
   const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
   EXPECT_THAT(refusal_of(YOKE_FN((float x) { return loudness * x; })), throws_with<yoke::compile_error>("'loudness'", "YOKE_CLOSURE"));

@@ -41,13 +41,10 @@ std::optional<word_span> assigned_object(word_span words, std::size_t at) {
   return before == "*" ? word_span() : object;
 }
 
-// Where the name is first declared, if it is. `int a, b` does not show `b`.
+// Where the name is first declared, if it is.
 std::optional<std::size_t> declaration_of(word_span words, std::string_view name) {
   for (std::size_t at = 1; at < words.size(); ++at) {
-    const std::string_view type = word_at(words, is_one_of(words[at - 1], {"&", "*"}) ? at - 2 : at - 1);
-    if (words[at] == name && (is_name(type) || (type == ">" && word_at(words, at - 2) != "-")) &&
-        !is_one_of(type, {"return", "else", "do"}))
-      return at;
+    if (words[at] == name && is_declared_at(words, at)) return at;
   }
   return std::nullopt;
 }
@@ -94,7 +91,8 @@ void change_finder::read(const reached_definition& own) {
   }
 }
 
-void change_finder::read_scope(word_span words, bool is_class) {  // NOLINT(misc-no-recursion)
+// NOLINTBEGIN(misc-no-recursion): scopes, brackets and lambdas nest
+void change_finder::read_scope(word_span words, bool is_class) {
   for (std::size_t at = 0, first = 0; at < words.size(); ++at) {
     const word_span head = words.subspan(first, at - first);
     if (words[at] == "(" && is_variable(word_at(words, at - 1))) {
@@ -119,8 +117,9 @@ std::size_t change_finder::read_function(const std::string& name, word_span word
   while (brace < words.size() && !is_one_of(words[brace], {"{", ";"})) ++brace;
   if (word_at(words, brace) != "{") return brace;
   const std::size_t last = partner_of(words, brace);
-  if (!changes_more_than_its_own(words.subspan(open, last - open), brace - open)) return last;
-  members_changed_[name].merge(members_changed_by(words.subspan(open, last - open), brace - open));
+  member_names changed = members_changed_by(words.subspan(open, last - open), brace - open);
+  if (changed.empty()) return last;
+  members_changed_[name].merge(changed);
   const std::vector<word_span> parameters = split_at(inside(words, open), ",");
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (is_writable(parameters[i])) changing_[name].insert(i);
@@ -129,17 +128,7 @@ std::size_t change_finder::read_function(const std::string& name, word_span word
   return last;
 }
 
-bool change_finder::changes_more_than_its_own(word_span function, std::size_t brace) const {
-  for (std::size_t at = brace; at < function.size(); ++at) {
-    if (changing_.contains(function[at]) && word_at(function, at + 1) == "(") return true;
-    for (const std::optional<word_span>& object :
-         {stepped_object(function, at), assigned_object(function, at)}) {
-      if (object && !is_own_variable(function, *object)) return true;
-    }
-  }
-  return false;
-}
-
+// Empty if it changes only its own variables.
 member_names change_finder::members_changed_by(word_span function, std::size_t brace) const {
   member_names all;
   const auto add = [&](const std::string& object, const member_names& within) {
@@ -203,7 +192,6 @@ void change_finder::uses::add(uses more) {
   read.merge(more.read);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): brackets nest
 change_finder::uses change_finder::uses_within(word_span words, std::size_t first, std::size_t last,
                                                std::optional<clash>& found) const {
   const bool is_call = opens_a_call(words, first - 1);
@@ -227,7 +215,7 @@ change_finder::uses change_finder::uses_within(word_span words, std::size_t firs
       own.changed.insert(joined(stepped));
     } else if (const std::string read = read_object(words, at);
                !read.empty() && !by_reference.contains(read)) {
-      own.read.insert(read);
+      own.read = {read, under_its_first_name(words.first(at), read)};
     }
     if (!found) found = own.clash_with(unordered);
     all.add(own);
@@ -258,6 +246,8 @@ change_finder::members_by_name change_finder::changed_by_call(word_span words, s
       changed.emplace(joined(arguments[each].subspan(arguments[each][0] == "&" ? 1 : 0)), members);
     }
   }
+  for (const auto& [object, within] : members_by_name(changed))
+    changed.emplace(under_its_first_name(words.first(open), object), within);
   return changed;
 }
 
@@ -268,7 +258,7 @@ bool change_finder::is_changing_object(word_span words, std::size_t at) const {
   if (word_at(words, *declared + 1) == "=" && word_at(words, *declared + 2) == "[") {
     const word_span lambda = words.subspan(*declared + 2);
     const auto brace = static_cast<std::size_t>(std::ranges::find(lambda, "{") - lambda.begin());
-    return changes_more_than_its_own(lambda.first(partner_of(lambda, brace)), brace);
+    return !members_changed_by(lambda.first(partner_of(lambda, brace)), brace).empty();
   }
   const bool is_function =
       word_at(words, *declared + 1) == "(" &&
@@ -277,5 +267,6 @@ bool change_finder::is_changing_object(word_span words, std::size_t at) const {
       words[*declared - 1] == ">" || (words[*declared - 1] == "auto" && word_at(words, *declared + 1) != "=");
   return changing_.contains("operator") && !is_function && !is_accessor;
 }
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace yoke::detail

@@ -32,7 +32,6 @@ class change_finder {
 
   void read_scope(word_span words, bool is_class);
   std::size_t read_function(const std::string& name, word_span words, std::size_t open, bool is_member);
-  [[nodiscard]] bool changes_more_than_its_own(word_span function, std::size_t brace) const;
   [[nodiscard]] member_names members_changed_by(word_span function, std::size_t brace) const;
 
   struct uses {
