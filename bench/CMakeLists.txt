@@ -5,7 +5,15 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 set(YOKE_PEER_ARCHITECTURE native CACHE STRING "The -march of the processor that will run the benchmarks")
 add_library(yoke_core_peers STATIC
-  peers/algorithm_loops.cpp peers/array_loops.cpp peers/maths_loops.cpp peers/multigrid_loops.cpp peers/shape_loops.cpp peers/tuned_loops.cpp)
+  peers/algorithm_loops.cpp peers/array_loops.cpp peers/maths_loops.cpp peers/multigrid_loops.cpp peers/pipeline_onetbb.cpp
+  peers/shape_loops.cpp peers/tuned_loops.cpp)
+find_package(Taskflow 3.6 QUIET)
+if(Taskflow_FOUND)
+  target_sources(yoke_core_peers PRIVATE peers/pipeline_taskflow.cpp)
+  target_link_libraries(yoke_core_peers PRIVATE Taskflow::Taskflow)
+else()
+  target_sources(yoke_core_peers PRIVATE peers/taskflow_absent.cpp)
+endif()
 target_compile_features(yoke_core_peers PRIVATE cxx_std_20)
 target_compile_options(yoke_core_peers PRIVATE -march=${YOKE_PEER_ARCHITECTURE})
 target_include_directories(yoke_core_peers PRIVATE .)

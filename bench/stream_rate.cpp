@@ -1,37 +1,19 @@
-// An ordered farm between a serial source and a serial sink, in items a second, beside
-// tbb::parallel_pipeline.
+// An ordered farm between a serial source and a serial sink, in items a second, beside the pipelines
+// of oneTBB and Taskflow.
 #include <algorithm>
-#include <numeric>
+#include <array>
 #include <ranges>
 #include <stdexcept>
 
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_pipeline.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <yoke/yoke.hpp>
 
+#include "peers/pipelines.hpp"
 #include "targets.hpp"
 
 namespace yoke::bench {
 namespace {
-
-using word = std::uint64_t;
-
-// Steps of a congruential generator. Any number of them is also one step, by which results are checked.
-struct stride {
-  word factor = 6364136223846793005;
-  word addend = 1;
-
-  [[nodiscard]] word repeated(word x, word times) const {
-    for (; times != 0; --times) x = x * factor + addend;
-    return x;
-  }
-
-  [[nodiscard]] stride times(word count) const {
-    return {repeated(1, count) - repeated(0, count), repeated(0, count)};
-  }
-};
 
 word steps_in(double seconds) {
   static const double a_second = [] {
@@ -46,74 +28,10 @@ word steps_in(double seconds) {
   return static_cast<word>(seconds * a_second);
 }
 
-word item_at(word index) { return (index * 0x9E3779B97F4A7C15 ^ index << 17) * 0xBF58476D1CE4E5B9; }
-word digested(word digest, word result) { return 3 * digest + result; }
-
-// One item in a hundred takes `rare` steps.
-struct item_work {
-  word usual = 0;
-  word rare = 0;
-
-  [[nodiscard]] static bool is_rare(word item) { return item < UINT64_MAX / 100; }
-  word operator()(word item) const { return stride().repeated(item, is_rare(item) ? rare : usual); }
-
-  [[nodiscard]] word digest_of(word items) const {
-    const std::array whole{stride().times(usual), stride().times(rare)};
-    word digest = 0;
-    for (word i = 0; i < items; ++i)
-      digest = digested(digest, whole.at(is_rare(item_at(i)) ? 1 : 0).repeated(item_at(i), 1));
-    return digest;
-  }
-};
-
 word with_yoke(item_work work, word items, std::size_t threads) {
   word digest = 0;
   run(farm(work), std::views::iota(word{0}, items) | std::views::transform([](word i) { return item_at(i); }),
       [&](word result) { digest = digested(digest, result); }, {.threads = threads});
-  return digest;
-}
-
-template <class Message>
-void through_pipeline(std::size_t threads, std::size_t tokens, const auto& source, const auto& middle,
-                      const auto& sink) {
-  using enum tbb::filter_mode;
-  tbb::task_arena(static_cast<int>(threads)).execute([&] {
-    tbb::parallel_pipeline(tokens, tbb::make_filter<void, Message>(serial_in_order, source) &
-                                       tbb::make_filter<Message, Message>(parallel, middle) &
-                                       tbb::make_filter<Message, void>(serial_in_order, sink));
-  });
-}
-
-word by_item(item_work work, word items, std::size_t threads, std::size_t tokens) {
-  word digest = 0;
-  word next = 0;
-  const auto source = [&](tbb::flow_control& control) {
-    if (next == items) control.stop();
-    return item_at(next++);
-  };
-  through_pipeline<word>(threads, tokens, source, work,
-                         [&](word result) { digest = digested(digest, result); });
-  return digest;
-}
-
-word by_batch(item_work work, word items, std::size_t threads, std::size_t tokens, word size) {
-  using batch = std::vector<word>;
-  word digest = 0;
-  word next = 0;
-  const auto source = [&](tbb::flow_control& control) {
-    batch made(std::min(size, items - next));
-    std::ranges::generate(made,
-                          [i = std::exchange(next, next + made.size())]() mutable { return item_at(i++); });
-    if (made.empty()) control.stop();
-    return made;
-  };
-  const auto middle = [work](batch own) {
-    std::ranges::transform(own, own.begin(), work);
-    return own;
-  };
-  through_pipeline<batch>(threads, tokens, source, middle, [&](const batch& own) {
-    digest = std::accumulate(own.begin(), own.end(), digest, digested);
-  });
   return digest;
 }
 
@@ -153,38 +71,52 @@ struct grain {
   double bound_on_16;
 };
 
-void add_grain(const grain& own, std::size_t threads, std::vector<target>& targets) {
-  using enum target::sense;
-  const std::string task = fmt::format("farm/{}/{}", own.name, threads);
-  const std::string label = fmt::format("a farm of {} on {} cores, against ", own.name, threads);
-  targets.push_back({label + "parallel_pipeline",
-                     task + "/yoke",
-                     {task + "/tbb"},
-                     at_least,
-                     threads == 2 ? own.bound_on_2 : own.bound_on_16});
-  if (own.usual != 0)
-    targets.push_back({label + "it batched by hand", task + "/yoke", {task + "/batched"}, at_least, 0.9});
-  if (threads > detail::core_count()) return;
+std::vector<pipeline_shape> shapes_by_item(std::size_t threads) {
+  std::vector<pipeline_shape> all;
+  for (const std::size_t tokens : {std::size_t{1}, threads, 4 * threads, 32 * threads, 256 * threads})
+    all.push_back({threads, tokens});
+  return all;
+}
 
-  add_best_of(task + "/yoke", own.usual, own.rare, [=](item_work work) {
-    return std::vector<way>{[=](word items) { return with_yoke(work, items, threads); }};
-  });
-  add_best_of(task + "/tbb", own.usual, own.rare, [=](item_work work) {
-    std::vector<way> all;
-    for (const std::size_t tokens : {std::size_t{1}, threads, 4 * threads, 32 * threads, 256 * threads})
-      all.emplace_back([=](word items) { return by_item(work, items, threads, tokens); });
-    return all;
-  });
-  if (own.usual == 0) return;
-  add_best_of(task + "/batched", own.usual, own.rare, [=](item_work work) {
-    std::vector<way> all;
-    for (const double seconds : {20e-6, 100e-6, 500e-6}) {
-      const auto size = static_cast<word>(std::max(1.0, seconds / (0.99 * own.usual + 0.01 * own.rare)));
-      for (const std::size_t tokens : {4 * threads, 64 * threads})
-        all.emplace_back([=](word items) { return by_batch(work, items, threads, tokens, size); });
-    }
-    return all;
-  });
+std::vector<pipeline_shape> shapes_by_batch(const grain& own, std::size_t threads) {
+  std::vector<pipeline_shape> all;
+  for (const double seconds : {20e-6, 100e-6, 500e-6}) {
+    const auto size = static_cast<word>(std::max(1.0, seconds / (0.99 * own.usual + 0.01 * own.rare)));
+    for (const std::size_t tokens : {4 * threads, 64 * threads}) all.push_back({threads, tokens, size});
+  }
+  return all;
+}
+
+void add_grain(const grain& own, std::size_t threads, std::vector<target>& targets) {
+  const std::string task = fmt::format("farm/{}/{}/", own.name, threads);
+  const bool has_the_cores = threads <= detail::core_count();
+  if (has_the_cores) {
+    add_best_of(task + "yoke", own.usual, own.rare, [=](item_work work) {
+      return std::vector<way>{[=](word items) { return with_yoke(work, items, threads); }};
+    });
+  }
+  const auto add_peer = [&](const std::string& name, pipeline stream,
+                            const std::vector<pipeline_shape>& shapes, double bound) {
+    targets.push_back({fmt::format("a farm of {} on {} cores, against {}", own.name, threads, name),
+                       task + "yoke",
+                       {task + name},
+                       target::sense::at_least,
+                       bound});
+    if (!has_the_cores || stream == nullptr) return;
+    add_best_of(task + name, own.usual, own.rare, [=](item_work work) {
+      std::vector<way> all;
+      all.reserve(shapes.size());
+      for (const pipeline_shape& each : shapes)
+        all.emplace_back([=](word items) { return stream(work, items, each); });
+      return all;
+    });
+  };
+  for (const auto& [name, stream] :
+       {std::pair{"oneTBB", onetbb_pipeline()}, {"Taskflow", taskflow_pipeline()}}) {
+    add_peer(name, stream, shapes_by_item(threads), threads == 2 ? own.bound_on_2 : own.bound_on_16);
+    if (own.usual != 0)
+      add_peer(name + std::string(" batched by hand"), stream, shapes_by_batch(own, threads), 0.9);
+  }
 }
 
 }  // namespace
