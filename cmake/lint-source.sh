@@ -6,6 +6,14 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 [[ $* =~ -MT\ ([^ ]+)\ -MF\ ([^ ]+) ]]
 object=${BASH_REMATCH[1]} dependencies=${BASH_REMATCH[2]} source=${*: -1}
 
-clang-tidy-22 --quiet -p . "$source"
+if [[ $* == *" -x cu "* ]]; then # only a link needs this object, and the preset links nothing
+  touch "$object"
+  echo "$object:" >"$dependencies"
+  exit
+fi
+
+# The library, the applications and the tests lint Yoke's headers, so the examples need not do it again.
+[[ $source != */apps/examples/* ]] || as_a_user=(--extra-arg=--system-header-prefix=yoke/)
+clang-tidy-22 --quiet -p . "${as_a_user[@]}" "$source"
 "$@" -M
 echo "$object: ${root// /\\ }/.clang-tidy ${root// /\\ }/tests/.clang-tidy" >>"$dependencies"
