@@ -1,6 +1,6 @@
 # Yoke: five floors, each a target that sees only the floors below it.
 cmake_minimum_required(VERSION 3.22)
-project(yoke VERSION 0.1.0 DESCRIPTION "CPU cores and GPUs on one job" LANGUAGES CXX)
+project(yoke VERSION 0.2.0 DESCRIPTION "CPU cores and GPUs on one job" LANGUAGES CXX)
 
 option(YOKE_WITH_CUDA "Build the CUDA back end if the toolkit is found" ON)
 option(YOKE_WITH_OPENCL "Build the OpenCL back end if the ICD loader is found" ON)
