@@ -8,7 +8,7 @@ if(YOKE_URL)
   FetchContent_Declare(yoke GIT_REPOSITORY ${YOKE_URL} GIT_TAG main)
   FetchContent_MakeAvailable(yoke)
 else()
-  find_package(yoke 0.1 REQUIRED OPTIONAL_COMPONENTS mpi)
+  find_package(yoke 0.1 REQUIRED OPTIONAL_COMPONENTS mpi) # as a project of the first release asks
 endif()
 
 add_executable(pi pi.cpp)
