@@ -53,6 +53,7 @@ yoke_floor(core SOURCES
   src/memory/pinned.cpp
   src/portable/accessor_text.cpp
   src/portable/accessors.cpp
+  src/portable/aliases.cpp
   src/portable/assemble.cpp
   src/portable/changes.cpp
   src/portable/check.cpp

@@ -341,6 +341,9 @@ TEST_P(portable_cpp, refuses_a_read_beside_a_change_under_a_second_name) {
   expect_refusal(YOKE_FN((int i) { int* p = &i; return i + bumped(p); }));
   expect_refusal(YOKE_FN((int i) { int& same = i; return digits_of(same, bumped(&i)); }));
   expect_refusal(YOKE_FN((int i) { int j = 0; int* p = &j; p = &i; int* q = p; return i * bumped(q); }));
+  expect_refusal(YOKE_FN((int i) { int& same = i; const int y = i * same; return y + digits_of(same, bumped(&i)); }));
+  expect_refusal(YOKE_FN((int i) { int j = 0; int* p = &i; if (i > 9) { p = &j; } return i + bumped(p); }));
+  expect_refusal(YOKE_FN((int i) { int j = 0; int* p = j > 9 ? &j : &i; return i + bumped(p); }));
   expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; int* p = all + 1; return all[1] + bumped(p); }));
   expect_refusal(YOKE_FN((int i) { tally t{i, i}; auto p = &t; return t.count + p->next(); }));
   expect_refusal(YOKE_FN((int i) { auto r = yoke::rng_start(1, i); auto* p = &r; return yoke::rng_float(&r) - yoke::rng_float(p); }));
@@ -348,7 +351,8 @@ TEST_P(portable_cpp, refuses_a_read_beside_a_change_under_a_second_name) {
     tally t{i, 1};
     tally& same = t;
     int copy = i;
-    int* p = &copy;
+    int other = 0;
+    int* p = i > 1 ? &copy : &other;
     const int left_alone = t.weight * same.next();
     return left_alone + i * bumped(p);
   }));

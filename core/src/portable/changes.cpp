@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "portable/aliases.hpp"
+
 namespace yoke::detail {
 namespace {
 
@@ -212,10 +214,10 @@ change_finder::uses change_finder::uses_within(word_span words, std::size_t firs
         continue;
       }
     } else if (const word_span stepped = stepped_object(words, at).value_or(word_span()); !stepped.empty()) {
-      own.changed.insert(joined(stepped));
+      own.changed = aliases_of(words.first(at), joined(stepped));
     } else if (const std::string read = read_object(words, at);
                !read.empty() && !by_reference.contains(read)) {
-      own.read = {read, under_its_first_name(words.first(at), read)};
+      own.read = aliases_of(words.first(at), read);
     }
     if (!found) found = own.clash_with(unordered);
     all.add(own);
@@ -246,8 +248,10 @@ change_finder::members_by_name change_finder::changed_by_call(word_span words, s
       changed.emplace(joined(arguments[each].subspan(arguments[each][0] == "&" ? 1 : 0)), members);
     }
   }
-  for (const auto& [object, within] : members_by_name(changed))
-    changed.emplace(under_its_first_name(words.first(open), object), within);
+  for (const auto& [object, within] : members_by_name(changed)) {
+    for (const std::string& each : aliases_of(words.first(open), object))
+      changed[each].insert(within.begin(), within.end());
+  }
   return changed;
 }
 

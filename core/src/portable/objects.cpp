@@ -2,7 +2,6 @@
 #include "portable/objects.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include <fmt/format.h>
 
@@ -21,28 +20,6 @@ bool is_subscript(const std::string& selector) { return selector.starts_with('['
 bool may_select_the_same(const std::string& one, const std::string& other) {
   return one == other || (is_subscript(one) && is_subscript(other) &&
                           (one + other).find_first_not_of("[0123456789]") != std::string::npos);
-}
-
-bool declares_a_second_name(word_span words, std::size_t at) {
-  return is_one_of(word_at(words, at - (word_at(words, at - 1) == "const" ? 2 : 1)), {"*", "&"}) ||
-         (word_at(words, at + 1) == "=" && word_at(words, at + 2) == "&");
-}
-
-// The first word after the last `name =`, if the last declaration of that name is of a pointer or a
-// reference.
-std::optional<std::size_t> last_binding(word_span words, std::string_view name) {
-  std::optional<std::size_t> found;
-  for (std::size_t at = words.size(); at-- != 0;) {
-    if (words[at] != name) continue;
-    const bool is_declared = is_declared_at(words, at);
-    const bool is_set = word_at(words, at + 1) == "=" && word_at(words, at + 2) != "=";
-    if (is_declared && !declares_a_second_name(words, at)) return std::nullopt;
-    if (is_declared && words[at - 1] == "&") found.reset();  // a reference is bound once
-    if (!found && is_set && (is_declared || !is_one_of(word_at(words, at - 1), {"*", ".", ">"})))
-      found = at + 2;
-    if (is_declared) return found;
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -85,26 +62,6 @@ bool is_declared_at(word_span words, std::size_t at) {
   const std::string_view type = word_at(words, at - (is_one_of(word_at(words, at - 1), {"&", "*"}) ? 2 : 1));
   return (is_name(type) || (type == ">" && word_at(words, at - 2) != "-")) &&
          !is_one_of(type, {"return", "else", "do"});
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): one pointer may be set from another
-std::string under_its_first_name(word_span before, const std::string& object) {
-  const std::string variable = selectors_of(object).front();
-  const std::optional<std::size_t> bound = last_binding(before, variable);
-  if (!bound) return object;
-  const bool is_address = word_at(before, *bound) == "&";
-  const std::size_t first = *bound + (is_address || word_at(before, *bound) == "*" ? 1 : 0);
-  if (!is_variable(word_at(before, first))) return object;
-  const word_span target = object_from(before, first);
-  const bool is_reference = word_at(before, *bound - 3) == "&";
-  const bool is_element = target.back() == "]";
-  std::string whole = joined(target);
-  if (is_reference || (is_address && !is_element)) {
-    whole += object.substr(object.find(variable) + variable.size());
-  } else if (is_address) {
-    whole = joined(target.first(partner_of(target, target.size() - 1)));
-  }
-  return under_its_first_name(before.first(*bound - 2), whole);
 }
 
 std::vector<std::string> selectors_of(std::string_view object) {

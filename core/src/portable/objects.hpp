@@ -17,10 +17,6 @@ namespace yoke::detail {
 [[nodiscard]] word_span object_before(word_span words, std::size_t end);
 [[nodiscard]] word_span object_from(word_span words, std::size_t first);
 
-/// The object under its first name, if its variable is a local pointer or reference that `before` binds.
-/// What lies anywhere in an array is the whole array.
-[[nodiscard]] std::string under_its_first_name(word_span before, const std::string& object);
-
 /// Whether that word is the name in a declaration. `int a, b` does not show `b`.
 [[nodiscard]] bool is_declared_at(word_span words, std::size_t at);
 
