@@ -1,5 +1,6 @@
 // The farm as a tf::Pipeline, whose lines each have a buffer.
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <numeric>
 #include <vector>
@@ -29,7 +30,7 @@ void through_lines(pipeline_shape shape, const auto& source, const auto& middle,
   const auto first = [&](tf::Pipeflow& token) {
     if (!source(token.token(), buffers[token.line()].data)) token.stop();
   };
-  tf::Pipeline stages(shape.tokens, tf::Pipe{tf::PipeType::SERIAL, first},
+  tf::Pipeline stages(shape.tokens, tf::Pipe{tf::PipeType::SERIAL, std::ref(first)},
                       tf::Pipe{tf::PipeType::PARALLEL, on_its_buffer(middle)},
                       tf::Pipe{tf::PipeType::SERIAL, on_its_buffer(sink)});
   tf::Taskflow graph;

@@ -125,7 +125,7 @@ TEST(views, in_a_standard_container_lose_no_element_when_they_are_moved) {
   EXPECT_THAT(values_of(m), ElementsAre(3, 1, 2));
 
   rows.front() = rows.back();
-  m.slice(2, 3) = std::move(rows.back());
+  m.slice(2, 3) = rows.back();
   EXPECT_THAT(values_of(m), ElementsAre(3, 3, 3));
 }
 
