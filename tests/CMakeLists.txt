@@ -137,7 +137,7 @@ test_group(manual # apart, since other tests have their portable names
 
 include(shaders/tests.cmake)
 target_sources(yoke_app_tests PRIVATE stored/stored_test.cpp)
-yoke_embed(yoke_app_tests stored/fit-0.1.0.json stored/model-0.1.0.xml)
+yoke_embed(yoke_app_tests stored/fit-0.1.0.json stored/fit-0.2.0.json stored/model-0.1.0.xml)
 
 add_executable(yoke_test_host process/host.cpp)
 target_link_libraries(yoke_test_host PRIVATE yoke::yoke)
@@ -178,7 +178,10 @@ set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY
 
 # test_again(NAME FILTER SETTINGS [LAUNCHER...]): some of the tests once more, in another environment.
 function(test_again name filter settings)
-  add_test(NAME ${name} COMMAND ${ARGN} $<TARGET_FILE:yoke_tests> --gtest_filter=${filter})
+  if(NOT filter MATCHES -)
+    string(APPEND filter -)
+  endif()
+  add_test(NAME ${name} COMMAND ${ARGN} $<TARGET_FILE:yoke_tests> --gtest_filter=${filter}:${YOKE_TESTS_LEFT_OUT})
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "${only_skips}" ENVIRONMENT "${usual_settings};${settings}")
 endfunction()
 # A driver takes a second or so to compile each kernel, so the other environments get tests that cover every kernel's text.

@@ -15,6 +15,10 @@ constexpr std::string_view fit_of_0_1_0 =
 #include "fit-0.1.0.json.inc"
     ;
 
+constexpr std::string_view fit_of_0_2_0 =
+#include "fit-0.2.0.json.inc"
+    ;
+
 TEST(stored_files, hold_a_flow_model_that_opens_whole_and_runs) {
   const support::scratch_folder folder;
   const std::string file = folder.write("model.xml", model_of_0_1_0);
@@ -32,17 +36,22 @@ TEST(stored_files, hold_a_flow_model_that_opens_whole_and_runs) {
               ::testing::ElementsAre(0.5F, 4, -9, 16, 0.1F, 0.1F, 0.1F, 0.1F));
 }
 
-TEST(stored_files, hold_a_football_fit_that_gives_the_same_forecast) {
+void expect_forecast(std::string_view fit, double home_win, double draw, double away_goals) {
   const support::scratch_folder folder;
-  const std::string file = folder.write("fit.json", fit_of_0_1_0);
+  const std::string file = folder.write("fit.json", fit);
   const auto against = [&](const std::string& away) {
     return support::words{"football", "match", "--ratings", file, "--home", "Köln & Co", "--away", away};
   };
   const nlohmann::json match = support::json_from(against("Aston"))["matches"][0];
-  EXPECT_NEAR(match["home_win"], 0.20877154649935692, 1e-12);
-  EXPECT_NEAR(match["draw"], 0.29764206151090844, 1e-12);
-  EXPECT_NEAR(match["expected_away_goals"], 1.503423789047206, 1e-12);
+  EXPECT_NEAR(match["home_win"], home_win, 1e-12);
+  EXPECT_NEAR(match["draw"], draw, 1e-12);
+  EXPECT_NEAR(match["expected_away_goals"], away_goals, 1e-12);
   support::expect_refusal(support::command(against("Reef")), 1, "group");
+}
+
+TEST(stored_files, hold_football_fits_that_give_the_same_forecasts) {
+  expect_forecast(fit_of_0_1_0, 0.20877154649935692, 0.29764206151090844, 1.503423789047206);
+  expect_forecast(fit_of_0_2_0, 0.14910949267733092, 0.31914972908522343, 1.965673262553812);
 }
 
 }  // namespace
