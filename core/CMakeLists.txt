@@ -54,6 +54,7 @@ yoke_floor(core SOURCES
   src/portable/accessor_text.cpp
   src/portable/accessors.cpp
   src/portable/aliases.cpp
+  src/portable/alternating_fma.cpp
   src/portable/assemble.cpp
   src/portable/changes.cpp
   src/portable/check.cpp

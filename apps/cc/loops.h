@@ -24,6 +24,12 @@
 #define YOKE_DETAIL_TAIL(bytes)
 #define yoke_popcount __builtin_popcountll
 
+#if !defined(__clang__) && __GNUC__ == 12
+#define YOKE_IS_CONTRACTED(loop) yoke_has_alternating_fma((const void*)loop)
+#else
+#define YOKE_IS_CONTRACTED(loop) 0
+#endif
+
 // Defines `name`, which runs `name##_body` as compiled for the processor's vector instructions.
 #if defined(__x86_64__)
 #define YOKE_AVX2 "avx2,fma,bmi,bmi2,popcnt"
@@ -33,8 +39,13 @@
   __attribute__((target(YOKE_AVX512))) static void name##_avx512 parameters { name##_body arguments; } \
   __attribute__((noinline)) static void name##_baseline parameters { name##_body arguments; }          \
   static void name parameters {                                                                        \
-    const int best = yoke_instruction_set();                                                           \
-    (best == 2 ? name##_avx512 : best == 1 ? name##_avx2 : name##_baseline) arguments;                 \
+    static __typeof__(&name##_baseline) _Atomic chosen;                                                \
+    if (!chosen) {                                                                                     \
+      const int best = yoke_instruction_set();                                                         \
+      __typeof__(&name##_baseline) wide = best == 2 ? name##_avx512 : name##_avx2;                     \
+      chosen = best == 0 || YOKE_IS_CONTRACTED(wide) ? name##_baseline : wide;                         \
+    }                                                                                                  \
+    chosen arguments;                                                                                  \
   }
 #else
 #define YOKE_DISPATCH(name, parameters, arguments) \

@@ -324,7 +324,7 @@ TEST_P(portable_cpp, refuses_a_member_or_an_element_beside_a_call_that_changes_i
   expect_refusal(YOKE_FN((int i) { tally t{i, i}; return t.next() - t.doubled(); }), "t");
   expect_refusal(YOKE_FN((int i) { tally t{i, i}; tally* p = &t; return p->weight + reset(p); }), "p->weight");
   expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; return all[i % 2] + bumped(&all[1]); }), "all[i%2]");
-  expect_refusal(YOKE_FN((int i) { int* p = &i; return digits_of(*p, bumped(p)); }), "p");
+  expect_refusal(YOKE_FN((int i) { int* p = &i; return digits_of(*p, bumped(p)); }), "i");
   expect_as_on_the_host(YOKE_FN((int i) {
     tally t{i, 1};
     int all[2] = {i, 3};

@@ -13,6 +13,7 @@ namespace {
 using shape = std::pair<std::size_t, std::size_t>;
 
 YOKE_STRUCT(weighed_sum, float sum; float weight;);
+YOKE_STRUCT(complex_pair, float re; float im;);
 YOKE_STRUCT(many_sums, float of[512];);  // NOLINT(*-avoid-c-arrays)
 
 // clang-format off
@@ -21,6 +22,7 @@ constexpr auto as_weighed = YOKE_FN((float v) { const weighed_sum made = {v, 1 /
 constexpr auto add_weighed = YOKE_FN((weighed_sum a, weighed_sum b) { const weighed_sum both = {a.sum + b.sum, a.weight + b.weight}; return both; });
 constexpr auto as_many = YOKE_FN((float v, uint64_t i) { many_sums made = {{0}}; made.of[i % 5 * 127] = v; return made; });
 constexpr auto add_many = YOKE_FN((many_sums a, many_sums b) { for (int i = 0; i < 512; ++i) a.of[i] += b.of[i]; return a; });
+constexpr auto complex_product = YOKE_FN((complex_pair a, complex_pair b) { const complex_pair z = {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re}; return z; });
 // clang-format on
 
 // Of many magnitudes, so that any other order gives other bits.
@@ -142,6 +144,25 @@ TEST_P(reduction_order, holds_for_large_structures) {
   const vector<many_sums> running = inclusive_scan(wrap(some), add_many);
   EXPECT_NEAR(running.get(1199).of[127],
               std::accumulate(some.begin(), some.end(), many_sums{}, add_many).of[127], 0.05);
+}
+
+// g++ 12.2 would fuse them in spite of fp-contract=off.
+TEST_P(reduction_order, contracts_no_products_whose_sums_and_differences_alternate) {
+  const std::vector floats = ragged_numbers<float>(4004);
+  const auto rounded = [](float v) { return +static_cast<const volatile float&>(v); };
+  std::vector<complex_pair> left;
+  std::vector<complex_pair> right;
+  std::vector<float> expected;
+  for (std::size_t i = 0; i < floats.size(); i += 4) {
+    const complex_pair a = left.emplace_back(complex_pair{floats[i], floats[i + 1]});
+    const complex_pair b = right.emplace_back(complex_pair{floats[i + 2], floats[i + 3]});
+    expected.push_back(rounded(a.re * b.re) - rounded(a.im * b.im));
+    expected.push_back(rounded(a.re * b.im) + rounded(a.im * b.re));
+  }
+  std::vector<float> parts;
+  for (const complex_pair each : support::values_of(eval(map(complex_product, wrap(left), wrap(right)))))
+    parts.insert(parts.end(), {each.re, each.im});
+  EXPECT_EQ(parts, expected);
 }
 
 TEST_P(reduction_order, contracts_no_product_into_a_sum) {

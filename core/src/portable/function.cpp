@@ -43,6 +43,7 @@ void* load_entry(const std::string& source) {
                                    "-std=c++20",
                                    "-O2",
                                    "-ffp-contract=off",
+                                   "-fno-tree-vectorize",  // g++ 12.2's vectoriser may contract all the same
                                    "-fno-math-errno",
                                    "-fno-strict-aliasing",
                                    "-Werror=return-type",

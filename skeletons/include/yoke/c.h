@@ -107,6 +107,10 @@ yoke_activity yoke_counters(void);
 /// The vector instructions that a function's loops may use: 0 for the baseline, 1 for AVX2, 2 for AVX-512.
 int yoke_instruction_set(void);
 
+/// Whether that function's machine code may hold a `vfmaddsub` or a `vfmsubadd`, which gcc 12.2 emits in
+/// spite of `-ffp-contract=off`. Such a loop would not give the devices' bits.
+int yoke_has_alternating_fma(const void* function);
+
 #ifdef __cplusplus
 }
 #endif

@@ -218,3 +218,7 @@ yoke_activity yoke_counters() {
 }
 
 int yoke_instruction_set() { return static_cast<int>(yoke::detail::best_instruction_set()); }
+
+int yoke_has_alternating_fma(const void* function) {
+  return yoke::detail::has_alternating_fma(function) ? 1 : 0;
+}

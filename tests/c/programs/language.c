@@ -163,6 +163,12 @@ static int nearest(const point* all, point own) {
 
 static point far_corner(shape s) { return (point){s.corners[1].x, s.corners[1].x / 2}; }
 
+// gcc 12.2 would fuse these products into their sums.
+static point rotated(point p) { return (point){p.x * 0.6f - p.y * 0.8f, p.y * 0.6f + p.x * 0.8f}; }
+static point squared(point p) {
+  return (point){p.x * p.x - p.y * (p.y + 0.1f), p.x * (p.y + 0.3f) + p.y * p.x};
+}
+
 int main(void) {
   shape *shapes[PTR_UNIT], all[COUNT];
   point* points[PTR_UNIT];
@@ -188,6 +194,11 @@ int main(void) {
            s.corners[1].y, (int)s.shade, s.is_odd, (unsigned)s.bits, s.padded.tag, s.padded.count, s.total,
            real, place);
   }
+  map(rotated, points, points);
+  map(squared, points, points);
+  point turned[COUNT];
+  skel_dup_contents(turned, points);
+  for (int i = 0; i < COUNT; ++i) printf("%a %a\n", turned[i].x, turned[i].y);
   skel_del(shapes);
   skel_del(points);
   skel_del(reals);

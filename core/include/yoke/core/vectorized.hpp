@@ -36,6 +36,21 @@
 #define YOKE_DETAIL_OPTIONS(...) [[gnu::optimize("fp-contract=off")]]
 #endif
 
+// g++ 12.2's vectoriser ignores fp-contract=off where sums and differences alternate, as in a complex
+// product. A loop in which it did so gives way to the baseline, which must then have no such instruction
+// either.
+#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ == 12
+#define YOKE_DETAIL_MAY_CONTRACT true
+#else
+#define YOKE_DETAIL_MAY_CONTRACT false
+#endif
+#if YOKE_DETAIL_MAY_CONTRACT && defined(__FP_FAST_FMA)
+#define YOKE_DETAIL_BASELINE \
+  [[gnu::flatten, gnu::noinline, gnu::optimize("no-tree-loop-vectorize", "no-tree-slp-vectorize")]]
+#else
+#define YOKE_DETAIL_BASELINE [[gnu::flatten, gnu::noinline]]
+#endif
+
 // Before a loop whose turns do not depend on each other.
 #if defined(__clang__)
 #define YOKE_DETAIL_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
@@ -64,6 +79,9 @@ enum class instruction_set : std::uint8_t { baseline, avx2, avx512 };
 
 [[nodiscard]] instruction_set best_instruction_set() noexcept;
 
+/// Whether that function's machine code may hold a `vfmaddsub` or a `vfmsubadd`.
+[[nodiscard]] bool has_alternating_fma(const void* function) noexcept;
+
 YOKE_DETAIL_BEGIN_LOOPS
 
 #if defined(YOKE_DETAIL_KEEPS_OPTIONS)
@@ -86,23 +104,23 @@ template <class Call, class... Args>
 #endif
 
 // `flatten` inlines the whole call, which compiles it once more for each instruction set.
-#define YOKE_DETAIL_CALLER(name, attributes)                                                                \
-  struct name {                                                                                             \
-    template <class Call, class... Args>                                                                    \
-    attributes [[gnu::flatten, gnu::noinline]] static decltype(auto) baseline(Call& call, Args&&... args) { \
-      YOKE_DETAIL_RETURN_CALL;                                                                              \
-    }                                                                                                       \
-    template <class Call, class... Args>                                                                    \
-    attributes YOKE_DETAIL_FOR("avx2,fma,bmi,bmi2,popcnt") static decltype(auto)                            \
-        avx2(Call& call, Args&&... args) {                                                                  \
-      YOKE_DETAIL_RETURN_CALL;                                                                              \
-    }                                                                                                       \
-    template <class Call, class... Args>                                                                    \
-    attributes YOKE_DETAIL_FOR(                                                                             \
-        "avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,bmi,bmi2,popcnt") static decltype(auto)                \
-        avx512(Call& call, Args&&... args) {                                                                \
-      YOKE_DETAIL_RETURN_CALL;                                                                              \
-    }                                                                                                       \
+#define YOKE_DETAIL_CALLER(name, attributes)                                                     \
+  struct name {                                                                                  \
+    template <class Call, class... Args>                                                         \
+    attributes YOKE_DETAIL_BASELINE static decltype(auto) baseline(Call& call, Args&&... args) { \
+      YOKE_DETAIL_RETURN_CALL;                                                                   \
+    }                                                                                            \
+    template <class Call, class... Args>                                                         \
+    attributes YOKE_DETAIL_FOR("avx2,fma,bmi,bmi2,popcnt") static decltype(auto)                 \
+        avx2(Call& call, Args&&... args) {                                                       \
+      YOKE_DETAIL_RETURN_CALL;                                                                   \
+    }                                                                                            \
+    template <class Call, class... Args>                                                         \
+    attributes YOKE_DETAIL_FOR(                                                                  \
+        "avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,bmi,bmi2,popcnt") static decltype(auto)     \
+        avx512(Call& call, Args&&... args) {                                                     \
+      YOKE_DETAIL_RETURN_CALL;                                                                   \
+    }                                                                                            \
   }
 
 YOKE_DETAIL_CALLER(plain_caller, YOKE_DETAIL_OPTIONS());
@@ -111,10 +129,27 @@ YOKE_DETAIL_CALLER(unrolling_caller, YOKE_DETAIL_OPTIONS("O3", "fp-contract=off"
 
 YOKE_DETAIL_END_LOOPS
 
+// What was examined is called through its address, since a direct call may go to a clone.
+template <class Caller, auto Wide, class Call, class... Args>
+decltype(auto) call_wide(Call& call, Args&&... args) {
+  if constexpr (YOKE_DETAIL_MAY_CONTRACT && !std::same_as<Caller, plain_caller>) {
+    static const auto safe = detail::has_alternating_fma(reinterpret_cast<const void*>(Wide))
+                                 ? &Caller::template baseline<Call, Args...>
+                                 : Wide;
+    return safe(call, std::forward<Args>(args)...);
+  } else {
+    return Wide(call, std::forward<Args>(args)...);
+  }
+}
+
 template <class Caller = plain_caller, class Call, class... Args>
 decltype(auto) call_with(instruction_set instructions, Call& call, Args&&... args) {
-  if (instructions == instruction_set::avx512) return Caller::avx512(call, std::forward<Args>(args)...);
-  if (instructions == instruction_set::avx2) return Caller::avx2(call, std::forward<Args>(args)...);
+  if (instructions == instruction_set::avx512)
+    return detail::call_wide<Caller, &Caller::template avx512<Call, Args...>>(call,
+                                                                              std::forward<Args>(args)...);
+  if (instructions == instruction_set::avx2)
+    return detail::call_wide<Caller, &Caller::template avx2<Call, Args...>>(call,
+                                                                            std::forward<Args>(args)...);
   return Caller::baseline(call, std::forward<Args>(args)...);
 }
 
@@ -147,8 +182,10 @@ template <std::copy_constructible Body>
 
 }  // namespace yoke
 
+#undef YOKE_DETAIL_BASELINE
 #undef YOKE_DETAIL_CALLER
 #undef YOKE_DETAIL_FOR
 #undef YOKE_DETAIL_KEEPS_OPTIONS
+#undef YOKE_DETAIL_MAY_CONTRACT
 #undef YOKE_DETAIL_OPTIONS
 #undef YOKE_DETAIL_RETURN_CALL
