@@ -346,7 +346,7 @@ TEST_P(portable_cpp, refuses_a_read_beside_a_change_under_a_second_name) {
   expect_refusal(YOKE_FN((int i) { int j = 0; int* p = j > 9 ? &j : &i; return i + bumped(p); }));
   expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; int* p = all + 1; return all[1] + bumped(p); }));
   expect_refusal(YOKE_FN((int i) { tally t{i, i}; auto p = &t; return t.count + p->next(); }));
-  expect_refusal(YOKE_FN((int i) { auto r = yoke::rng_start(1, i); auto* p = &r; return yoke::rng_float(&r) - yoke::rng_float(p); }));
+  expect_refusal(YOKE_FN((uint64_t i) { auto r = yoke::rng_start(1, i); auto* p = &r; return yoke::rng_float(&r) - yoke::rng_float(p); }));
   expect_as_on_the_host(YOKE_FN((int i) {
     tally t{i, 1};
     tally& same = t;
