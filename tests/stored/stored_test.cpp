@@ -51,6 +51,7 @@ void expect_forecast(std::string_view fit, double home_win, double draw, double 
 
 TEST(stored_files, hold_football_fits_that_give_the_same_forecasts) {
   expect_forecast(fit_of_0_1_0, 0.20877154649935692, 0.29764206151090844, 1.503423789047206);
+  // NOLINTNEXTLINE(modernize-use-std-numbers): the draw is near 1/pi by chance
   expect_forecast(fit_of_0_2_0, 0.14910949267733092, 0.31914972908522343, 1.965673262553812);
 }
 
