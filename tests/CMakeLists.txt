@@ -197,26 +197,18 @@ test_again(small_groups "${kernels}-*group_primitives*" "POCL_MAX_WORK_GROUP_SIZ
 test_again(small_buffers "*small_device.*" POCL_MEMORY_LIMIT=1)
 test_again(kernels_for_cuda "${kernels}:${more_kernels}" YOKE_CHECK_CUDA=1)
 
-# Mesa's rusticl is a second OpenCL driver. These tests ask too much of its CPU device, as of version 22.3.
-set(beyond_rusticl
-  # It has no double.
-  on/portable_functions.see_structures* on/portable_functions.get_constants* on/portable_functions.avoid_the_places*
-  on/portable_functions.saturate* on/portable_functions.draw* *never_narrow* *largest_window* on/examples.*
-  *short_and_long_rows* *other_tuning* on/maths_on_devices.*
-  on/c_programs.of_the_examples* on/c_programs.with_maths* on/c_programs.mean_what* on/c_programs.run_a_chain*
-  # It takes minutes to compile a structure of 2 KiB.
-  *large_structures*
-  # Its groups hold 32 work-items.
-  on/manual_on_devices.runs_flow_models*
-  # It ends a work-item's loops after 65,535 turns.
-  on/positions.gather_and_scatter* on/portable_cpp.*large_local_array*
-  # It has no atomics of 64 bits.
-  on/dialect.*of_64_bits*
-  # Its compiler crashes.
-  on/every_ant.* on/ants_on_gpus.* *operators_convert* on/image_filters.merge* *saturates_in_an_integer* on/keys.in_runs* on/positions.of_bytes*
-  on/portable_streams.give*)
+# Mesa's rusticl is a second OpenCL driver. Beside every kernel's text, it gets the suites about the use of a driver.
+set(driver_use a_guest buffers data_faults dialect exchange faults_on_a_named_device flow_models hybrid_clusters hybrid_farms
+  kernel_arguments kernels offloads pinned_memory programs replays resident_containers rounding wrapped_device_memory)
+list(TRANSFORM driver_use REPLACE "(.+)" "on/\\1.*/opencl0")
+list(JOIN driver_use : driver_use)
+set(beyond_rusticl # its CPU device, as of version 22.3,
+  *largest_window* # has no double,
+  on/positions.gather_and_scatter* # ends a work-item's loops after 65,535 turns,
+  on/dialect.*of_64_bits* # has no atomics of 64 bits,
+  on/keys.in_runs*) # and has a compiler that crashes
 list(JOIN beyond_rusticl : beyond_rusticl)
-test_again(rusticl "*/opencl0-${beyond_rusticl}" "OCL_ICD_VENDORS=rusticl.icd;RUSTICL_ENABLE=llvmpipe")
+test_again(rusticl "${kernels}:${driver_use}-${beyond_rusticl}" "OCL_ICD_VENDORS=rusticl.icd;RUSTICL_ENABLE=llvmpipe")
 set_tests_properties(rusticl PROPERTIES LABELS unsanitized) # it leaks, from libraries that it has unloaded
 
 # under_oclgrind(NAME FILTER...): tests with small shapes, on a device that finds races and stray accesses.

@@ -74,7 +74,7 @@ case $way in
     cp -r "$source"/{CMakeLists.txt,cmake,core,profiler,scheduler,skeletons,apps,tests,bench} repository
     git -C repository add .
     git -C repository -c user.name=test -c user.email=test@example.invalid commit --quiet --message Yoke
-    build_and_run_a_project -DYOKE_URL="file://$work/repository"
+    build_and_run_a_project -DYOKE_URL="file://$work/repository" -DYOKE_CUB_ARCHITECTURES= # the only build without CUB
     [[ ! -e built/_deps/yoke-build/bin ]] || fail "a subproject builds programs or tests"
     cmake --install built --prefix theirs
     [[ ! -e theirs ]] || fail "a subproject installs itself"
