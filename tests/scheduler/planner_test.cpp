@@ -275,6 +275,14 @@ TEST(planner, rests_cores_that_could_add_almost_nothing) {
   EXPECT_GT(run_planner(closer, after(closer)).items[0][0], 100'000);
 }
 
+TEST(planner, finds_the_rate_of_resting_cores_whose_first_parts_were_all_latency) {
+  scenario task = cluster_on(16, 1e-6, 1e-6 / 16, 20'000'000);
+  task.machine[0].launch = 50e-6;
+  conditions misled = after(task);
+  misled.remembered[0][0] = {.model = detail::cost_model({{1, 51e-6}, {1, 51e-6}, 1})};
+  EXPECT_GT(efficiency(task, misled), 0.9);
+}
+
 TEST(planner, leaves_no_core_to_a_slow_gpu_whose_threads_only_wait) {
   const scenario task = farm_on(2, 1e-3, 1e-3, 3000);
   EXPECT_GT(efficiency(task), 0.97);
