@@ -98,6 +98,8 @@ set_source_files_properties(src/engine/read_probe.cpp PROPERTIES SKIP_UNITY_BUIL
 # Without the last two options, g++ leaves some of the maths library's loops scalar.
 set_source_files_properties(src/maths/calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS
   "-O3;-fno-lto;-fno-fast-math;-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fopenmp-simd;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre;-fno-thread-jumps>")
+set_property(SOURCE src/maths/calls.cpp APPEND PROPERTY COMPILE_OPTIONS # `|` is meant, and clang's callers inline instead
+  "$<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical;-Wno-pass-failed>")
 yoke_embed(yoke_core
   include/yoke/core/detail/maths/arithmetic.cl
   include/yoke/core/detail/maths/coefficients.cl
