@@ -7,7 +7,7 @@ set(YOKE_PEER_ARCHITECTURE native CACHE STRING "The -march of the processor that
 add_library(yoke_core_peers STATIC
   peers/algorithm_loops.cpp peers/array_loops.cpp peers/maths_loops.cpp peers/multigrid_loops.cpp peers/pipeline_onetbb.cpp
   peers/shape_loops.cpp peers/tuned_loops.cpp)
-find_package(Taskflow 3.6 QUIET)
+find_package(Taskflow QUIET)
 if(Taskflow_FOUND)
   target_sources(yoke_core_peers PRIVATE peers/pipeline_taskflow.cpp)
   target_link_libraries(yoke_core_peers PRIVATE Taskflow::Taskflow)

@@ -1,4 +1,4 @@
-// Runs the benchmarks in random order, and prints one table. Exits with 1 if a target is missed.
+// Runs the benchmarks in random order, and prints one table. Exits with 1 if one fails or misses its target.
 #include <algorithm>
 #include <cstdio>
 #include <exception>
@@ -25,6 +25,11 @@ struct median_reporter : benchmark::ConsoleReporter {
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& each : runs) {
+      if (!each.counters.contains("figure")) {
+        has_failed = true;
+        ConsoleReporter::ReportRuns({each});
+        continue;
+      }
       if (each.aggregate_name != "median" && each.repetitions != 1) continue;
       medians[each.run_name.function_name] = each.counters.at("figure");
       ConsoleReporter::ReportRuns({each});
@@ -32,6 +37,7 @@ struct median_reporter : benchmark::ConsoleReporter {
   }
 
   std::map<std::string, double> medians;
+  bool has_failed = false;
 };
 
 std::vector<target> add_all(bool is_quick) {
@@ -83,7 +89,8 @@ int run_benchmarks(std::vector<char*> words) {
   const std::vector<result> all = results_of(targets, reporter.medians);
   std::cout << (is_json ? results_as_json(all) : results_as_text(all));
   if (chart) write_file(*chart, results_as_chart(all));
-  return std::ranges::any_of(all, &result::is_missed) ? 1 : 0;
+  if (reporter.has_failed) std::cerr << "A measurement failed, and is marked ERROR above.\n";
+  return reporter.has_failed || std::ranges::any_of(all, &result::is_missed) ? 1 : 0;
 }
 
 }  // namespace

@@ -12,7 +12,11 @@ namespace yoke::bench {
 void add_measurement(const std::string& name, std::function<double()> measure) {
   benchmark::RegisterBenchmark(name.c_str(),
                                [measure = std::move(measure)](benchmark::State& state) {
-                                 while (state.KeepRunning()) state.counters["figure"] = measure();
+                                 try {
+                                   while (state.KeepRunning()) state.counters["figure"] = measure();
+                                 } catch (const std::exception& failure) {
+                                   state.SkipWithError(failure.what());
+                                 }
                                })
       ->Iterations(1)
       ->Unit(benchmark::kMillisecond);

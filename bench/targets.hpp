@@ -13,7 +13,8 @@
 
 namespace yoke::bench {
 
-/// Registers a benchmark whose figure is what one call of `measure` returns. It throws if a result is wrong.
+/// Registers a benchmark whose figure is what one call of `measure` returns. If that throws, as it does for a
+/// wrong result, the other benchmarks go on and the program ends with 1.
 void add_measurement(const std::string& name, std::function<double()> measure);
 
 struct target {
