@@ -111,11 +111,11 @@ void add_grain(const grain& own, std::size_t threads, std::vector<target>& targe
       return all;
     });
   };
-  for (const auto& [name, stream] :
-       {std::pair{"oneTBB", onetbb_pipeline()}, {"Taskflow", taskflow_pipeline()}}) {
-    add_peer(name, stream, shapes_by_item(threads), threads == 2 ? own.bound_on_2 : own.bound_on_16);
+  for (const auto& [name, peer] :
+       {std::pair{"oneTBB", onetbb_pipelines()}, {"Taskflow", taskflow_pipelines()}}) {
+    add_peer(name, peer.by_item, shapes_by_item(threads), threads == 2 ? own.bound_on_2 : own.bound_on_16);
     if (own.usual != 0)
-      add_peer(name + std::string(" batched by hand"), stream, shapes_by_batch(own, threads), 0.9);
+      add_peer(name + std::string(" batched by hand"), peer.by_batch, shapes_by_batch(own, threads), 0.9);
   }
 }
 

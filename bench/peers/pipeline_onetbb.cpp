@@ -56,10 +56,6 @@ word filters_by_batch(item_work work, word items, pipeline_shape shape) {
 
 }  // namespace
 
-pipeline onetbb_pipeline() {
-  return [](item_work work, word items, pipeline_shape shape) {
-    return shape.batch == 0 ? filters_by_item(work, items, shape) : filters_by_batch(work, items, shape);
-  };
-}
+pipelines onetbb_pipelines() { return {filters_by_item, filters_by_batch}; }
 
 }  // namespace yoke::bench

@@ -67,10 +67,6 @@ word lines_by_batch(item_work work, word items, pipeline_shape shape) {
 
 }  // namespace
 
-pipeline taskflow_pipeline() {
-  return [](item_work work, word items, pipeline_shape shape) {
-    return shape.batch == 0 ? lines_by_item(work, items, shape) : lines_by_batch(work, items, shape);
-  };
-}
+pipelines taskflow_pipelines() { return {lines_by_item, lines_by_batch}; }
 
 }  // namespace yoke::bench

@@ -10,15 +10,20 @@ namespace yoke::bench {
 struct pipeline_shape {
   std::size_t threads = 0;
   std::size_t tokens = 0;  ///< The items or batches in flight, which Taskflow calls lines.
-  word batch = 0;          ///< The items in a token, or 0 for one with no batch around it.
+  word batch = 0;          ///< The items in a token, where that is a batch.
 };
 
 /// Returns the digest of that many items' results.
 using pipeline = word (*)(item_work work, word items, pipeline_shape shape);
 
-[[nodiscard]] pipeline onetbb_pipeline();
+struct pipelines {
+  pipeline by_item = nullptr;
+  pipeline by_batch = nullptr;
+};
 
-/// Null if the build found no Taskflow.
-[[nodiscard]] pipeline taskflow_pipeline();
+[[nodiscard]] pipelines onetbb_pipelines();
+
+/// Both are null if the build found no Taskflow.
+[[nodiscard]] pipelines taskflow_pipelines();
 
 }  // namespace yoke::bench

@@ -3,6 +3,6 @@
 
 namespace yoke::bench {
 
-pipeline taskflow_pipeline() { return nullptr; }
+pipelines taskflow_pipelines() { return {}; }
 
 }  // namespace yoke::bench
