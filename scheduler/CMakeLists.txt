@@ -9,6 +9,7 @@ yoke_floor(scheduler ON profiler SOURCES
   src/jobs/job_size.cpp
   src/jobs/planner.cpp
   src/jobs/planner_learning.cpp
+  src/jobs/planner_residence.cpp
   src/jobs/policy.cpp
   src/jobs/run_resources.cpp
   src/jobs/scheduler.cpp

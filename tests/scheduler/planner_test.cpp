@@ -52,6 +52,30 @@ TEST(planner, gives_each_of_two_skeletons_the_processor_that_suits_it) {
   EXPECT_GT(seen.items[1][0], 1800);
 }
 
+// The first stage's results stay on the GPU, and one that a core made takes that long to upload.
+scenario two_farms_with_uploads_of(double seconds) {
+  scenario task = farm_on(16, 8e-3, 0.4e-3, 3000);
+  task.stages.push_back({.is_farm = true, .size = 1, .per_item = {11e-3, 0.02e-3}, .fetch = seconds});
+  return task;
+}
+
+TEST(planner, keeps_an_item_on_the_cores_for_both_stages_if_its_upload_is_costly) {
+  const scenario task = two_farms_with_uploads_of(1.8e-3);
+  const result seen = run_planner(task, {.max_in_flight = 128});
+  const double on_the_gpu_alone = 3000 * 0.46e-3;
+  EXPECT_LT(seen.seconds, on_the_gpu_alone / 1.15);
+  EXPECT_GT(seen.items[1][0], seen.items[0][0] * 9 / 10);
+}
+
+TEST(planner, uploads_the_results_of_the_cores_if_that_is_cheap_or_they_suit_the_first_stage) {
+  scenario suited = two_farms_with_uploads_of(0.4e-3);
+  suited.stages[0].per_item = {1e-3, 0.8e-3};
+  for (const scenario& task : {two_farms_with_uploads_of(0.02e-3), suited}) {
+    const result seen = run_planner(task, {.max_in_flight = 128});
+    EXPECT_GT(seen.items[1][1], seen.items[0][1] + 800);
+  }
+}
+
 TEST(planner, finds_the_rate_of_a_gpu_whose_first_small_parts_were_held_up) {
   scenario task = cluster_on(16, 1e-6, 1e-9, 100'000'000);
   task.machine[1].feeding = 1;

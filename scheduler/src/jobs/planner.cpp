@@ -36,6 +36,10 @@ void planner::leave_resources() {
 }
 
 void planner::share(piece work, double now) {
+  if (stays_on_the_host(work)) {
+    pin(std::move(work), *cores_, now);
+    return;
+  }
   if (!work.whole.has_calls()) ++jobs_in_one_call_;
   backlog_ += work.range.size();
   backlog_units_ += work.units();
@@ -55,22 +59,6 @@ void planner::pin(piece work, std::size_t slot_set, double now) {
   queues_[slot_set].pinned.push_back(std::move(work));
   clock_.begin(now);
   waiting_.begin(now);
-}
-
-void planner::share_from(piece item, std::size_t holder, double seconds_to_fetch, double now) {
-  const auto finishes_in = [&](std::size_t slot_set) {
-    double seconds = loads_[slot_set].resource->wait(now) + predict(slot_set, item);
-    for (const piece& each : queues_[slot_set].pinned) seconds += predict(slot_set, each);
-    return seconds;
-  };
-  for (std::size_t other = 0; other < loads_.size(); ++other) {
-    if (other != holder && !is_retired(other) && !(other == cores_ && rests_the_cores(item.whole)) &&
-        finishes_in(other) + seconds_to_fetch < finishes_in(holder)) {
-      share(std::move(item), now);
-      return;
-    }
-  }
-  pin(std::move(item), holder, now);
 }
 
 void planner::retire(std::size_t slot_set, double now) {
@@ -181,7 +169,7 @@ std::optional<piece> planner::next_piece(slot_id free_slot, bool defers, double 
   const std::uint64_t size = room_on(slot_set, defers, now) == 0 ? 0 : shared_part_size(slot_set, now);
   if (size == 0) return std::nullopt;
   piece& oldest = shared_.front();
-  piece taken{oldest.job, oldest.whole, {oldest.range.first, oldest.range.first + size}};
+  piece taken{oldest.job, oldest.whole, {oldest.range.first, oldest.range.first + size}, oldest.holder};
   oldest.range.first += size;
   backlog_ -= size;
   backlog_units_ = backlog_ == 0 ? 0 : backlog_units_ - taken.units();

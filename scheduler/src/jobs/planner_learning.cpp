@@ -62,6 +62,9 @@ void planner::learn(const assignment& part, double seconds, double core_seconds,
         is_doubtful ? least_patience : std::min(load.costs.patience * patience_growth, most_patience);
   }
   load.costs.model.record(part.units() / calls, seconds / calls, (now - part.began) / calls);
+  slot_set_queue& queue = queues_[part.taker.slot_set];
+  part_totals& alike = part.holder == part.taker.slot_set ? queue.resident : queue.fetched;
+  alike = {alike.parts + 1, alike.units + part.units(), alike.seconds + seconds};
   load.calls_done += calls;
   load.units_done += part.units();
   load.seconds_done += std::max(0.0, seconds - calls * load.costs.model.quickest());
@@ -125,12 +128,17 @@ double planner::finish(const assignment& part, outcome how, double now) {
   return seconds;
 }
 
+double planner::units_done() const noexcept {
+  double units = 0;
+  for (const slot_set_queue& each : queues_) units += each.units;
+  return units;
+}
+
 double planner::seconds_alone(std::size_t slot_set) const noexcept {
   const slot_set_load& own = loads_[slot_set];
   const cost_model& model = own.costs.model;
   if (!model.is_known()) return 0;
-  double units = 0;
-  for (const slot_set_queue& each : queues_) units += each.units;
+  const double units = units_done();
   if (own.is_host()) return units * model.per_unit() / static_cast<double>(own.slot_count);
   return units * model.per_unit() + static_cast<double>(jobs_in_one_call_) * model.latency();
 }

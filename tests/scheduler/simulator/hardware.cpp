@@ -6,10 +6,10 @@
 
 namespace yoke::simulator {
 
-void hardware::start(std::size_t where, const stage& job, index_range own, completion done) {
+void hardware::start(std::size_t where, const stage& job, index_range own, completion done, double delay) {
   const processor& worker = task_->machine[where];
   const double launches = job.is_farm && worker.is_gpu ? static_cast<double>(own.size()) : 1;
-  double cost = launches * worker.launch +
+  double cost = delay + launches * worker.launch +
                 job.per_item[where] * work_in(job, own, job.is_farm ? task_->items : job.size);
   cost *= std::uniform_real_distribution(1 - task_->noise, 1 + task_->noise)(random_);
   if (std::size_t& next = spikes_[where]; next < worker.spikes_at.size() && worker.spikes_at[next] <= now_) {

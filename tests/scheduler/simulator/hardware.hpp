@@ -25,7 +25,7 @@ class hardware {
   [[nodiscard]] double now() const noexcept { return now_; }
 
   /// Begins some indices of a cluster's item, or some items of a farm.
-  void start(std::size_t where, const stage& job, index_range own, completion done);
+  void start(std::size_t where, const stage& job, index_range own, completion done, double delay = 0);
 
   /// Goes on to the next thing that happens. Returns false if nothing ever will.
   bool advance();

@@ -49,6 +49,7 @@ class planned_run {
     std::size_t stage = 0;
     std::uint64_t left = 0;  // of its job; 0 while it waits for its stage
     double seconds = 0;
+    std::map<std::uint64_t, std::size_t> holders;  // the slot set that did each item, if a stage fetches
   };
 
   struct running_stage {
@@ -86,8 +87,24 @@ class planned_run {
            ++number) {
         batch& next = batches_.at(number);
         next.left = job.is_farm ? next.items.size() : job.size;
-        plan.share({number, job.is_farm ? detail::job_size::calls(next.left) : next.left, {0, next.left}},
-                   machine_.now());
+        queue(i, {number, job.is_farm ? detail::job_size::calls(next.left) : next.left, {0, next.left}});
+      }
+    }
+  }
+
+  void queue(std::size_t index, const detail::piece& whole) {
+    detail::planner& plan = stages_[index].plan;
+    const double fetch = task_->stages[index].fetch;
+    if (fetch == 0) {
+      plan.share(whole, machine_.now());
+      return;
+    }
+    for (const std::uint64_t i : whole.range) {
+      const detail::piece item{whole.job, whole.whole, {i, i + 1}};
+      if (const std::size_t holder = batches_.at(whole.job).holders.at(i); holder == 0) {
+        plan.share(item, machine_.now());
+      } else {
+        plan.share_from(item, holder, fetch, machine_.now());
       }
     }
   }
@@ -118,13 +135,20 @@ class planned_run {
     const std::size_t where = joined_[part.taker.slot_set];
     const std::uint64_t offset = job.is_farm ? batches_.at(part.job).items.first : 0;
     made_.items[index][where] += part.range.size();
+    double delay = 0;
+    for (const std::uint64_t i : task_->stages.back().fetch == 0 ? index_range() : part.range) {
+      std::size_t& holder = batches_.at(part.job).holders[i];
+      delay += std::exchange(holder, part.taker.slot_set) == part.taker.slot_set ? 0 : job.fetch;
+    }
     machine_.start(
-        where, job, {offset + part.range.first, offset + part.range.last}, [=, this](double feeding) {
+        where, job, {offset + part.range.first, offset + part.range.last},
+        [=, this](double feeding) {
           batch& own = batches_.at(part.job);
           own.seconds += stages_[index].plan.finish(part, {.core_seconds = feeding}, machine_.now());
           own.left -= part.range.size();
           if (own.left == 0) ++own.stage;
-        });
+        },
+        delay);
   }
 
   const scenario* task_;

@@ -30,6 +30,10 @@ struct stage {
 
   /// The relative costs of equal blocks of the indices, or of a farm's items. Their mean is 1.
   std::vector<double> profile{1};
+
+  /// The further seconds for a farm's item that the stage before left on another processor. The ideal ignores
+  /// it.
+  double fetch = 0;
 };
 
 /// The cores come first. The stream's items go through each stage in turn.

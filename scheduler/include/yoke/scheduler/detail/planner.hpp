@@ -31,6 +31,7 @@ struct piece {
   std::uint64_t job = 0;
   job_size whole = 0;
   index_range range;
+  std::optional<std::size_t> holder;  ///< The slot set that alone has their data. None if the host has it.
 
   [[nodiscard]] double units() const noexcept { return whole.units_of(range); }
 };
@@ -67,7 +68,8 @@ class planner : immovable {
                            double now);
   void leave_resources();
 
-  /// Queues a piece, not empty, that the policy cuts up among the slot sets.
+  /// Queues a piece, not empty, that the policy cuts up among the slot sets. It goes to the cores, though, if
+  /// uploading it would waste the GPUs' time.
   void share(piece work, double now);
 
   /// Queues a piece, not empty, that one slot set takes whole, unless that has been retired.
@@ -123,13 +125,24 @@ class planner : immovable {
     bool is_warm = false;
   };
 
+  struct part_totals {
+    std::size_t parts = 0;
+    double units = 0;
+    double seconds = 0;
+  };
+
   struct slot_set_queue {
     resource* where = nullptr;
     std::vector<slot_state> slots;
     std::deque<piece> pinned;
     double units = 0;
+    part_totals resident;  // whose data was there already
+    part_totals fetched;
   };
 
+  [[nodiscard]] double units_done() const noexcept;
+  [[nodiscard]] bool is_worth_uploading(std::size_t gpu) const;
+  [[nodiscard]] bool stays_on_the_host(const piece& work) const;
   [[nodiscard]] bool rests_the_cores(const job_size& job) const;
   [[nodiscard]] situation situation_at(double now) const;
   [[nodiscard]] std::uint64_t shared_part_size(std::size_t slot_set, double now) const;
