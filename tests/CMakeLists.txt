@@ -197,7 +197,7 @@ test_again(small_groups "${kernels}-*group_primitives*" "POCL_MAX_WORK_GROUP_SIZ
 test_again(small_buffers "*small_device.*" POCL_MEMORY_LIMIT=1)
 test_again(kernels_for_cuda "${kernels}:${more_kernels}" YOKE_CHECK_CUDA=1)
 
-# Mesa's rusticl is a second OpenCL driver. Beside every kernel's text, it gets the suites about the use of a driver.
+# Mesa's rusticl is a second OpenCL driver. Beside those kernels, it gets the suites about the use of a driver.
 set(driver_use a_guest buffers data_faults dialect exchange faults_on_a_named_device flow_models hybrid_clusters hybrid_farms
   kernel_arguments kernels offloads pinned_memory programs replays resident_containers rounding wrapped_device_memory)
 list(TRANSFORM driver_use REPLACE "(.+)" "on/\\1.*/opencl0")
@@ -237,6 +237,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64
     "-I$<JOIN:$<TARGET_PROPERTY:yoke_skeletons,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
     ${CMAKE_CURRENT_SOURCE_DIR}/portable/vector_loop.cpp)
   set_tests_properties(vector_loop PROPERTIES LABELS unsanitized PASS_REGULAR_EXPRESSION "vsqrtps[^\n]*%ymm")
+endif()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_executable(yoke_test_native_flags portable/native_flags.cpp)
+  target_link_libraries(yoke_test_native_flags PRIVATE yoke::yoke)
+  target_compile_options(yoke_test_native_flags PRIVATE -mfma $<$<CXX_COMPILER_ID:GNU>:-ffp-contract=fast>)
+  yoke_strict(yoke_test_native_flags)
+  add_test(NAME native_flags COMMAND yoke_test_native_flags)
+  set_tests_properties(native_flags PROPERTIES LABELS unsanitized SKIP_RETURN_CODE 77 ENVIRONMENT YOKE_DEVICES=seq)
 endif()
 
 # misuse_test(NAME FLOOR MESSAGE...): misuse/NAME.cpp, built on FLOOR, must be refused with each MESSAGE in turn.

@@ -25,15 +25,19 @@
 // The options that g++ needs for a loop are those of the function around it, so users' own code keeps theirs.
 // Below -O3 it leaves a stencil's short loops rolled, and then cannot vectorise the loop around them. Nor can
 // it vectorise a call under a condition, so it must not sink one there.
-#if defined(__clang__)
-#define YOKE_DETAIL_OPTIONS(...)
-#elif defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__CUDACC__)
-#define YOKE_DETAIL_OPTIONS(...)                                        \
-  [[gnu::optimize("no-trapping-math", "no-tree-sink", "tree-vectorize", \
-                  "vect-cost-model=dynamic" __VA_OPT__(, ) __VA_ARGS__)]]
+#if !defined(__clang__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__CUDACC__)
+#define YOKE_DETAIL_OPTIONS(...) \
+  "no-trapping-math", "no-tree-sink", "tree-vectorize", "vect-cost-model=dynamic" __VA_OPT__(, ) __VA_ARGS__
 #define YOKE_DETAIL_KEEPS_OPTIONS
 #else
-#define YOKE_DETAIL_OPTIONS(...) [[gnu::optimize("fp-contract=off")]]
+#define YOKE_DETAIL_OPTIONS(...) "fp-contract=off"
+#endif
+
+// A function takes one of these, since a second would replace the first.
+#if defined(__clang__)
+#define YOKE_DETAIL_OPTIMIZE(...)
+#else
+#define YOKE_DETAIL_OPTIMIZE(...) [[gnu::optimize(__VA_ARGS__)]]
 #endif
 
 // g++ 12.2's vectoriser ignores fp-contract=off where sums and differences alternate, as in a complex
@@ -45,10 +49,10 @@
 #define YOKE_DETAIL_MAY_CONTRACT false
 #endif
 #if YOKE_DETAIL_MAY_CONTRACT && defined(__FP_FAST_FMA)
-#define YOKE_DETAIL_BASELINE \
-  [[gnu::flatten, gnu::noinline, gnu::optimize("no-tree-loop-vectorize", "no-tree-slp-vectorize")]]
+#define YOKE_DETAIL_BASELINE(...) \
+  YOKE_DETAIL_OPTIMIZE(__VA_ARGS__, "no-tree-loop-vectorize", "no-tree-slp-vectorize")
 #else
-#define YOKE_DETAIL_BASELINE [[gnu::flatten, gnu::noinline]]
+#define YOKE_DETAIL_BASELINE(...) YOKE_DETAIL_OPTIMIZE(__VA_ARGS__)
 #endif
 
 // Before a loop whose turns do not depend on each other.
@@ -104,23 +108,24 @@ template <class Call, class... Args>
 #endif
 
 // `flatten` inlines the whole call, which compiles it once more for each instruction set.
-#define YOKE_DETAIL_CALLER(name, attributes)                                                     \
-  struct name {                                                                                  \
-    template <class Call, class... Args>                                                         \
-    attributes YOKE_DETAIL_BASELINE static decltype(auto) baseline(Call& call, Args&&... args) { \
-      YOKE_DETAIL_RETURN_CALL;                                                                   \
-    }                                                                                            \
-    template <class Call, class... Args>                                                         \
-    attributes YOKE_DETAIL_FOR("avx2,fma,bmi,bmi2,popcnt") static decltype(auto)                 \
-        avx2(Call& call, Args&&... args) {                                                       \
-      YOKE_DETAIL_RETURN_CALL;                                                                   \
-    }                                                                                            \
-    template <class Call, class... Args>                                                         \
-    attributes YOKE_DETAIL_FOR(                                                                  \
-        "avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,bmi,bmi2,popcnt") static decltype(auto)     \
-        avx512(Call& call, Args&&... args) {                                                     \
-      YOKE_DETAIL_RETURN_CALL;                                                                   \
-    }                                                                                            \
+#define YOKE_DETAIL_CALLER(name, options)                                                                \
+  struct name {                                                                                          \
+    template <class Call, class... Args>                                                                 \
+    YOKE_DETAIL_BASELINE(options)                                                                        \
+    [[gnu::flatten, gnu::noinline]] static decltype(auto) baseline(Call& call, Args&&... args) {         \
+      YOKE_DETAIL_RETURN_CALL;                                                                           \
+    }                                                                                                    \
+    template <class Call, class... Args>                                                                 \
+    YOKE_DETAIL_OPTIMIZE(options)                                                                        \
+    YOKE_DETAIL_FOR("avx2,fma,bmi,bmi2,popcnt") static decltype(auto) avx2(Call& call, Args&&... args) { \
+      YOKE_DETAIL_RETURN_CALL;                                                                           \
+    }                                                                                                    \
+    template <class Call, class... Args>                                                                 \
+    YOKE_DETAIL_OPTIMIZE(options)                                                                        \
+    YOKE_DETAIL_FOR("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,bmi,bmi2,popcnt") static decltype(auto) \
+        avx512(Call& call, Args&&... args) {                                                             \
+      YOKE_DETAIL_RETURN_CALL;                                                                           \
+    }                                                                                                    \
   }
 
 YOKE_DETAIL_CALLER(plain_caller, YOKE_DETAIL_OPTIONS());
@@ -187,5 +192,6 @@ template <std::copy_constructible Body>
 #undef YOKE_DETAIL_FOR
 #undef YOKE_DETAIL_KEEPS_OPTIONS
 #undef YOKE_DETAIL_MAY_CONTRACT
+#undef YOKE_DETAIL_OPTIMIZE
 #undef YOKE_DETAIL_OPTIONS
 #undef YOKE_DETAIL_RETURN_CALL
