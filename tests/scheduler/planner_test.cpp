@@ -76,6 +76,45 @@ TEST(planner, uploads_the_results_of_the_cores_if_that_is_cheap_or_they_suit_the
   }
 }
 
+TEST(planner, lets_a_gpu_with_no_other_work_upload_a_batch_from_the_host) {
+  for (const bool has_another_stage : {false, true}) {
+    detail::resource cores{.load = {.slot_count = 4}};
+    detail::resource gpu{.load = {.is_gpu = true, .slot_count = 2}};
+    detail::planner farm;
+    detail::planner idle;
+    farm.add_slot_set(cores, 4, {}, false, 0);
+    farm.add_slot_set(gpu, 2, {}, false, 0);
+    if (has_another_stage) idle.add_slot_set(gpu, 2, {}, false, 0);
+    double now = 0;
+    const auto time = [&](std::size_t slot_set, std::optional<std::size_t> holder, double seconds) {
+      farm.pin({0, job_size::calls(1), {0, 1}, holder}, slot_set, now);
+      const detail::assignment part = farm.take({slot_set, 0}, now).value();
+      now += seconds;
+      farm.finish(part, {}, now);
+    };
+    for (int turn = 0; turn < 6; ++turn) {
+      time(0, {}, 10e-3);
+      time(1, 1, 20e-6);
+      time(1, {}, 1e-3);
+    }
+
+    farm.share({1, job_size::calls(100), {0, 100}}, now);
+    EXPECT_EQ(farm.slots_wanted(0, now), 4);
+    ASSERT_NE(farm.slots_wanted(1, now), 0);
+    EXPECT_EQ(farm.take({1, 0}, now).value().is_kept, has_another_stage);
+  }
+}
+
+TEST(planner, does_not_take_one_stall_for_the_cost_of_an_upload) {
+  scenario task = two_farms_with_uploads_of(0.02e-3);
+  const double undisturbed = run_planner(task, {.max_in_flight = 128}).seconds;
+  task.machine[1].spike = 30e-3;
+  for (int moment = 0; moment < 40; ++moment) {
+    task.machine[1].spikes_at = {moment * 1e-3};
+    EXPECT_LT(run_planner(task, {.max_in_flight = 128}).seconds, 1.05 * undisturbed + 30e-3) << moment;
+  }
+}
+
 TEST(planner, finds_the_rate_of_a_gpu_whose_first_small_parts_were_held_up) {
   scenario task = cluster_on(16, 1e-6, 1e-9, 100'000'000);
   task.machine[1].feeding = 1;

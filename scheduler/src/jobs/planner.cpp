@@ -37,7 +37,8 @@ void planner::leave_resources() {
 
 void planner::share(piece work, double now) {
   if (stays_on_the_host(work)) {
-    pin(std::move(work), *cores_, now);
+    for (const std::uint64_t item : work.range)
+      pin({.job = work.job, .whole = work.whole, .range = {item, item + 1}, .is_kept = true}, *cores_, now);
     return;
   }
   if (!work.whole.has_calls()) ++jobs_in_one_call_;
@@ -157,7 +158,8 @@ std::size_t planner::room_on(std::size_t slot_set, bool defers, double now) cons
 
 std::optional<piece> planner::next_piece(slot_id free_slot, bool defers, double now) {
   const std::size_t slot_set = free_slot.slot_set;
-  if (std::deque<piece>& pinned = queues_[slot_set].pinned; !pinned.empty()) {
+  const std::size_t owner = relieves_the_cores(slot_set, now) ? *cores_ : slot_set;
+  if (std::deque<piece>& pinned = queues_[owner].pinned; !pinned.empty()) {
     piece taken = std::move(pinned.front());
     pinned.pop_front();
     waiting_.end(now);
@@ -208,6 +210,7 @@ std::optional<slot_id> planner::first_free_slot(std::size_t slot_set) const {
 
 std::size_t planner::slots_wanted(std::size_t slot_set, double now) const {
   const std::size_t free = loads_[slot_set].slot_count - loads_[slot_set].busy;
+  if (free != 0 && relieves_the_cores(slot_set, now)) return 1;
   const std::size_t room = free == 0 ? 0 : room_on(slot_set, true, now);
   const std::uint64_t size = room == 0 ? 0 : shared_part_size(slot_set, now);
   return std::min(free, queues_[slot_set].pinned.size() + (size == 0 ? 0 : std::min(room, backlog_ / size)));

@@ -63,8 +63,7 @@ void planner::learn(const assignment& part, double seconds, double core_seconds,
   }
   load.costs.model.record(part.units() / calls, seconds / calls, (now - part.began) / calls);
   slot_set_queue& queue = queues_[part.taker.slot_set];
-  part_totals& alike = part.holder == part.taker.slot_set ? queue.resident : queue.fetched;
-  alike = {alike.parts + 1, alike.units + part.units(), alike.seconds + seconds};
+  (part.holder == part.taker.slot_set ? queue.resident : queue.fetched).add({part.units(), seconds});
   load.calls_done += calls;
   load.units_done += part.units();
   load.seconds_done += std::max(0.0, seconds - calls * load.costs.model.quickest());

@@ -32,6 +32,7 @@ struct piece {
   job_size whole = 0;
   index_range range;
   std::optional<std::size_t> holder;  ///< The slot set that alone has their data. None if the host has it.
+  bool is_kept = false;               ///< Whether it was queued for the cores only to spare an upload.
 
   [[nodiscard]] double units() const noexcept { return whole.units_of(range); }
 };
@@ -68,8 +69,8 @@ class planner : immovable {
                            double now);
   void leave_resources();
 
-  /// Queues a piece, not empty, that the policy cuts up among the slot sets. It goes to the cores, though, if
-  /// uploading it would waste the GPUs' time.
+  /// Queues a piece, not empty, that the policy cuts up among the slot sets. If the GPUs can do better than
+  /// upload it, the cores keep it, and a GPU takes it only for want of other work.
   void share(piece work, double now);
 
   /// Queues a piece, not empty, that one slot set takes whole, unless that has been retired.
@@ -125,10 +126,14 @@ class planner : immovable {
     bool is_warm = false;
   };
 
-  struct part_totals {
+  // The mean cost of a unit, without the longest part, which may have compiled or stalled.
+  struct trimmed_cost {
     std::size_t parts = 0;
-    double units = 0;
-    double seconds = 0;
+    cost_model::point others;
+    cost_model::point longest;
+
+    void add(cost_model::point part) noexcept;
+    [[nodiscard]] double per_unit() const noexcept { return others.seconds / others.units; }
   };
 
   struct slot_set_queue {
@@ -136,13 +141,14 @@ class planner : immovable {
     std::vector<slot_state> slots;
     std::deque<piece> pinned;
     double units = 0;
-    part_totals resident;  // whose data was there already
-    part_totals fetched;
+    trimmed_cost resident;  // whose data was there already
+    trimmed_cost fetched;
   };
 
   [[nodiscard]] double units_done() const noexcept;
   [[nodiscard]] bool is_worth_uploading(std::size_t gpu) const;
   [[nodiscard]] bool stays_on_the_host(const piece& work) const;
+  [[nodiscard]] bool relieves_the_cores(std::size_t slot_set, double now) const;
   [[nodiscard]] bool rests_the_cores(const job_size& job) const;
   [[nodiscard]] situation situation_at(double now) const;
   [[nodiscard]] std::uint64_t shared_part_size(std::size_t slot_set, double now) const;
