@@ -345,6 +345,11 @@ TEST_P(portable_cpp, refuses_a_read_beside_a_change_under_a_second_name) {
   expect_refusal(YOKE_FN((int i) { int j = 0; int* p = &i; if (i > 9) { p = &j; } return i + bumped(p); }));
   expect_refusal(YOKE_FN((int i) { int j = 0; int* p = j > 9 ? &j : &i; return i + bumped(p); }));
   expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; int* p = all + 1; return all[1] + bumped(p); }));
+  expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; int* p; p = all; return all[0] + bumped(p); }));
+  expect_refusal(YOKE_FN((int i) { int* p{&i}; return i + bumped(p); }));
+  expect_refusal(YOKE_FN((int i) { int j = 0, *p = &i; return j + i + bumped(p); }));
+  expect_refusal(YOKE_FN((int i) { int j = 0; int* p = (j > 9 ? &j : &i); return i + bumped(p); }));
+  expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; int* p = all; int* q = all; return p[0]++ + q[0]++; }));
   expect_refusal(YOKE_FN((int i) { tally t{i, i}; auto p = &t; return t.count + p->next(); }));
   expect_refusal(YOKE_FN((uint64_t i) { auto r = yoke::rng_start(1, i); auto* p = &r; return yoke::rng_float(&r) - yoke::rng_float(p); }));
   expect_as_on_the_host(YOKE_FN((int i) {
@@ -355,6 +360,18 @@ TEST_P(portable_cpp, refuses_a_read_beside_a_change_under_a_second_name) {
     int* p = i > 1 ? &copy : &other;
     const int left_alone = t.weight * same.next();
     return left_alone + i * bumped(p);
+  }));
+}
+
+TEST_P(portable_cpp, steps_two_pointers_into_one_array_or_two_of_its_elements) {
+  expect_as_on_the_host(YOKE_FN((int i) {
+    int all[6] = {i, 2, 3, 4, 5, 6};
+    int* p = all;
+    int* q = all + 2;
+    const int product = *p++ * *q++;
+    *p++ = *q++;
+    const int sum = p[0]++ + p[1]++;
+    return product + sum * all[1] + all[2] - all[3];
   }));
 }
 

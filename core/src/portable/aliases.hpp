@@ -3,10 +3,13 @@
 
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "analysis/words.hpp"
 
 namespace yoke::detail {
+
+[[nodiscard]] bool is_reference(word_span before, std::string_view variable);
 
 /// The object, and its other names by the pointers and references that the words before it bind. A pointer
 /// into an array stands for the whole array.

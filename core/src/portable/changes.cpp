@@ -78,9 +78,10 @@ word_span owner_of(word_span member) {
   return member.first(member.size() - (member[member.size() - 2] == "." ? 2 : 3));
 }
 
-const std::string* first_in_both(const std::set<std::string>& some, const std::set<std::string>& others) {
-  const auto shared = std::ranges::find_first_of(some, others);
-  return shared != some.end() ? &*shared : nullptr;
+// To step a pointer changes nothing that it points to.
+std::set<std::string> names_of_stepped(word_span before, word_span object) {
+  if (object.size() == 1 && !is_reference(before, object.front())) return {object.front()};
+  return aliases_of(before, joined(object));
 }
 
 }  // namespace
@@ -177,7 +178,11 @@ std::optional<change_finder::clash> change_finder::first_clash(word_span words) 
 }
 
 std::optional<change_finder::clash> change_finder::uses::clash_with(const uses& other) const {
-  if (const std::string* each = first_in_both(changed, other.changed)) return clash{*each};
+  for (const auto& [object, pointer] : changed) {
+    for (const auto& [another, its_pointer] : other.changed) {
+      if (object == another && (pointer.empty() || pointer != its_pointer)) return clash{object};
+    }
+  }
   for (const auto& [reader, changer] : {std::pair{this, &other}, {&other, this}}) {
     for (const auto& [object, members] : changer->changed_by_calls) {
       for (const std::string& each : reader->read) {
@@ -214,7 +219,8 @@ change_finder::uses change_finder::uses_within(word_span words, std::size_t firs
         continue;
       }
     } else if (const word_span stepped = stepped_object(words, at).value_or(word_span()); !stepped.empty()) {
-      own.changed = aliases_of(words.first(at), joined(stepped));
+      for (const std::string& each : names_of_stepped(words.first(at), stepped))
+        own.changed.emplace(each, each == joined(stepped) ? "" : stepped.front());
     } else if (const std::string read = read_object(words, at);
                !read.empty() && !by_reference.contains(read)) {
       own.read = aliases_of(words.first(at), read);
@@ -223,7 +229,7 @@ change_finder::uses change_finder::uses_within(word_span words, std::size_t firs
     all.add(own);
     unordered.add(std::move(own));
   }
-  for (const auto& [object, members] : by_reference) all.changed.insert(object);
+  for (const auto& [object, members] : by_reference) all.changed.emplace(object, "");
   all.add({.changed_by_calls = by_reference});
   return all;
 }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "portable/objects.hpp"
 #include "portable/reach.hpp"
@@ -38,7 +39,8 @@ class change_finder {
     [[nodiscard]] std::optional<clash> clash_with(const uses& other) const;
     void add(uses more);
 
-    objects changed;
+    // Each with the pointer that led to it, if any: `p[0]` and `p[1]` differ, though both stand for an array.
+    std::set<std::pair<std::string, std::string>> changed;
     members_by_name changed_by_calls;  // compilers warn of a read beside a `++` themselves
     objects read;
   };
