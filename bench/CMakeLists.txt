@@ -8,7 +8,7 @@ add_library(yoke_core_peers STATIC
   peers/algorithm_loops.cpp peers/array_loops.cpp peers/maths_loops.cpp peers/multigrid_loops.cpp peers/pipeline_onetbb.cpp
   peers/shape_loops.cpp peers/tuned_loops.cpp)
 find_package(Taskflow QUIET)
-if(Taskflow_FOUND)
+if(Taskflow_FOUND AND Taskflow_VERSION VERSION_GREATER_EQUAL 3.6)
   target_sources(yoke_core_peers PRIVATE peers/pipeline_taskflow.cpp)
   target_link_libraries(yoke_core_peers PRIVATE Taskflow::Taskflow)
 else()

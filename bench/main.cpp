@@ -1,5 +1,6 @@
 // Runs the benchmarks in random order, and prints one table. Exits with 1 if one fails or misses its target.
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <exception>
 #include <iostream>
@@ -27,11 +28,12 @@ struct median_reporter : benchmark::ConsoleReporter {
     for (const Run& each : runs) {
       if (!each.counters.contains("figure")) {
         has_failed = true;
+        medians[each.run_name.function_name] = NAN;
         ConsoleReporter::ReportRuns({each});
         continue;
       }
       if (each.aggregate_name != "median" && each.repetitions != 1) continue;
-      medians[each.run_name.function_name] = each.counters.at("figure");
+      medians.try_emplace(each.run_name.function_name, each.counters.at("figure"));
       ConsoleReporter::ReportRuns({each});
     }
   }

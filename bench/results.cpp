@@ -15,6 +15,8 @@ namespace {
 std::optional<double> figure_for(const target& aim, const std::map<std::string, double>& medians) {
   const auto is_measured = [&](const std::string& name) { return medians.contains(name); };
   if (!is_measured(aim.measurement) || !std::ranges::all_of(aim.against, is_measured)) return std::nullopt;
+  if (std::ranges::any_of(aim.against, [&](const std::string& name) { return std::isnan(medians.at(name)); }))
+    return NAN;
   double base = aim.against.empty() ? 1 : 0;
   for (const std::string& name : aim.against)
     base = aim.is_against_the_sum ? base + medians.at(name) : std::max(base, medians.at(name));
@@ -22,6 +24,7 @@ std::optional<double> figure_for(const target& aim, const std::map<std::string, 
 }
 
 std::string with_unit(double figure, const target& aim) {
+  if (std::isnan(figure)) return "FAILED";
   return fmt::format("{:.4g}{}", figure, aim.against.empty() ? "" : "x");
 }
 
@@ -71,6 +74,7 @@ std::string results_as_json(const std::vector<result>& all) {
                    {"figure", each.figure ? json_value(*each.figure) : json_value()}};
     if (each.aim.wanted != target::sense::none)
       row[each.aim.wanted == target::sense::at_least ? "at_least" : "at_most"] = each.aim.bound;
+    if (std::isnan(each.figure.value_or(0))) row["failed"] = true;
     if (each.margin()) row["met"] = !each.is_missed();
     rows.push_back(row);
   }
