@@ -78,10 +78,15 @@ word_span owner_of(word_span member) {
   return member.first(member.size() - (member[member.size() - 2] == "." ? 2 : 3));
 }
 
-// To step a pointer changes nothing that it points to.
-std::set<std::string> names_of_stepped(word_span before, word_span object) {
-  if (object.size() == 1 && !is_reference(before, object.front())) return {object.front()};
-  return aliases_of(before, joined(object));
+// Each with the pointer that led to it. To step a pointer changes nothing that it points to.
+std::set<std::pair<std::string, std::string>> changed_by_step(word_span before, word_span object) {
+  const std::string own = joined(object);
+  std::set<std::pair<std::string, std::string>> changed{{own, ""}};
+  if (object.size() == 1 && !is_reference(before, own)) return changed;
+  for (const std::string& each : aliases_of(before, own)) {
+    if (each != own) changed.emplace(each, object.front());
+  }
+  return changed;
 }
 
 }  // namespace
@@ -219,8 +224,7 @@ change_finder::uses change_finder::uses_within(word_span words, std::size_t firs
         continue;
       }
     } else if (const word_span stepped = stepped_object(words, at).value_or(word_span()); !stepped.empty()) {
-      for (const std::string& each : names_of_stepped(words.first(at), stepped))
-        own.changed.emplace(each, each == joined(stepped) ? "" : stepped.front());
+      own.changed = changed_by_step(words.first(at), stepped);
     } else if (const std::string read = read_object(words, at);
                !read.empty() && !by_reference.contains(read)) {
       own.read = aliases_of(words.first(at), read);

@@ -36,9 +36,11 @@ void planner::leave_resources() {
 }
 
 void planner::share(piece work, double now) {
-  if (stays_on_the_host(work)) {
+  if (cores_ && stays_on_the_host(work)) {
+    const std::size_t host = *cores_;
     for (const std::uint64_t item : work.range)
-      pin({.job = work.job, .whole = work.whole, .range = {item, item + 1}, .is_kept = true}, *cores_, now);
+      queue_for(host, {.job = work.job, .whole = work.whole, .range = {item, item + 1}, .is_kept = true},
+                now);
     return;
   }
   if (!work.whole.has_calls()) ++jobs_in_one_call_;
@@ -55,8 +57,12 @@ void planner::share(piece work, double now) {
 void planner::pin(piece work, std::size_t slot_set, double now) {
   if (is_retired(slot_set)) {
     share(std::move(work), now);
-    return;
+  } else {
+    queue_for(slot_set, std::move(work), now);
   }
+}
+
+void planner::queue_for(std::size_t slot_set, piece work, double now) {
   queues_[slot_set].pinned.push_back(std::move(work));
   clock_.begin(now);
   waiting_.begin(now);
@@ -158,7 +164,7 @@ std::size_t planner::room_on(std::size_t slot_set, bool defers, double now) cons
 
 std::optional<piece> planner::next_piece(slot_id free_slot, bool defers, double now) {
   const std::size_t slot_set = free_slot.slot_set;
-  const std::size_t owner = relieves_the_cores(slot_set, now) ? *cores_ : slot_set;
+  const std::size_t owner = cores_ && relieves_the_cores(slot_set, now) ? *cores_ : slot_set;
   if (std::deque<piece>& pinned = queues_[owner].pinned; !pinned.empty()) {
     piece taken = std::move(pinned.front());
     pinned.pop_front();

@@ -38,18 +38,18 @@ void planner::share_from(piece item, std::size_t holder, double seconds_to_fetch
 
 // An item that the cores did in an earlier stage can cost a GPU many times what its own results do. The GPU
 // then gains more by taking another item through all the stages.
-bool planner::is_worth_uploading(std::size_t gpu) const {
+bool planner::is_worth_uploading(std::size_t gpu, std::size_t host) const {
   const slot_set_queue& own = queues_[gpu];
   if (own.where->slot_sets.size() == 1) return true;  // there is no other stage
   if (own.resident.parts < 2 || own.fetched.parts < uploads_for_a_mean) return true;
   const double resident = own.resident.per_unit();
   const double fetched = own.fetched.per_unit();
-  const slot_set_load& cores = loads_[*cores_];
+  const slot_set_load& cores = loads_[host];
   const double gain = cores.costs.model.per_unit() / static_cast<double>(cores.slot_count) / fetched;
   if (fetched < costly_upload * resident || gain > gain_worth_any_upload) return true;
 
   double all_on_cores = 0;
-  for (const auto& [stage, slot_set] : queues_[*cores_].where->slot_sets)
+  for (const auto& [stage, slot_set] : queues_[host].where->slot_sets)
     all_on_cores += stage->seconds_alone(slot_set);
   double all_on_the_gpu = resident * units_done();
   for (const auto& [stage, slot_set] : own.where->slot_sets)
@@ -62,7 +62,7 @@ bool planner::stays_on_the_host(const piece& work) const {
   bool has_a_gpu = false;
   for (std::size_t slot_set = 0; slot_set < loads_.size(); ++slot_set) {
     if (loads_[slot_set].is_host() || is_retired(slot_set)) continue;
-    if (is_worth_uploading(slot_set)) return false;
+    if (is_worth_uploading(slot_set, *cores_)) return false;
     has_a_gpu = true;
   }
   return has_a_gpu && !rests_the_cores(work.whole);

@@ -146,7 +146,8 @@ class planner : immovable {
   };
 
   [[nodiscard]] double units_done() const noexcept;
-  [[nodiscard]] bool is_worth_uploading(std::size_t gpu) const;
+  [[nodiscard]] bool is_worth_uploading(std::size_t gpu, std::size_t host) const;
+  void queue_for(std::size_t slot_set, piece work, double now);
   [[nodiscard]] bool stays_on_the_host(const piece& work) const;
   [[nodiscard]] bool relieves_the_cores(std::size_t slot_set, double now) const;
   [[nodiscard]] bool rests_the_cores(const job_size& job) const;
