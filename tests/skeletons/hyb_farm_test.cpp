@@ -172,6 +172,19 @@ TEST(hyb_farm, refuses_worker_counts_that_make_no_sense) {
               throws_with<argument_error>("1024 at most"));
 }
 
+// Such items end a batch early, and what is left of it, some of it done, is dealt out again.
+TEST(hyb_farm, counts_each_item_once_when_results_turn_large) {
+  const on scope("cpu");
+  const auto made = [](int i) { return std::vector<char>(i < 3000 ? 1 : 1 << 20); };
+  const auto size_of = [](const std::vector<char>& bytes) { return bytes.size(); };
+  profile usage;
+  const recording whole;
+  run(pipe(hyb_farm(made).workers(3, 0).round_robin().record(usage), size_of), count_to(3600),
+      {.threads = 3});
+  EXPECT_EQ(usage.items(), 3600);
+  EXPECT_EQ(whole.figures().jobs.at(0).devices.at(0).items, 3600);
+}
+
 TEST(hyb_farm, with_fixed_shares_waits_for_the_gpu_that_auto_finds) {
   YOKE_NEEDS_POCL();
   const testing::pretend_gpu pretence({.expected = 1h, .actual = 20ms});

@@ -31,6 +31,11 @@ double processor_seconds_of_this_thread() {
   return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) * 1e-9;
 }
 
+// Of a part that ended without an exception.
+std::uint64_t items_worked(const part_progress& progress, const job_size& size, index_range part) {
+  return (progress.is_cut_short ? progress.done : size.indices_in(part)) - progress.skipped;
+}
+
 // The lock is held for microseconds, and a thread that sleeps on it is away for far longer.
 void take_soon(std::unique_lock<std::mutex>& lock) {
   constexpr int tries = 100;
@@ -188,10 +193,10 @@ executor::part_outcome executor::perform(const assignment& part, const job& work
     try {
       work.body(own, part.range);
     } catch (...) {
-      timer.count(own.progress.done);
+      timer.count(own.progress.done - own.progress.skipped);
       throw;
     }
-    timer.count(own.progress.is_cut_short ? own.progress.done : work.size.indices_in(part.range));
+    timer.count(items_worked(own.progress, work.size, part.range));
   } catch (...) {
     const bool may_retry = home.place.hands_back_faults && !own.progress.is_spoilt;
     return {std::current_exception(), part.range.first + own.progress.done,
@@ -239,13 +244,14 @@ void executor::execute(const assignment& part, lock_type& lock) {
   const bool is_earliest = outcome.failure && outcome.failed_item < *work.failed_item;
   const bool is_retried = is_earliest && outcome.is_handed_back;
   work.items_left -= is_retried ? hand_back(part, outcome.failure, now) : part.range.size();
-  const bool succeeded =
-      !outcome.failure && !work.failure && !home.slots[part.taker.slot].progress.is_cut_short;
-  const double seconds = planner_.finish(part, {succeeded, outcome.core_seconds, outcome.has_compiled}, now);
+  const part_progress& progress = home.slots[part.taker.slot].progress;
+  const bool succeeded = !outcome.failure && !work.failure;
+  const bool is_whole = succeeded && !progress.is_cut_short && progress.skipped == 0;
+  const double seconds = planner_.finish(part, {is_whole, outcome.core_seconds, outcome.has_compiled}, now);
   work.seconds += seconds;
   if (succeeded && !work.trial_on)
-    note(part_note{rules_.costs->name, home.where(), work.size.indices_in(part.range), seconds,
-                   part.predicted});
+    note(part_note{rules_.costs->name, home.where(), items_worked(progress, work.size, part.range), seconds,
+                   is_whole ? part.predicted : 0});
   if (is_earliest && !is_retried) {
     work.failure = outcome.failure;
     *work.failed_item = outcome.failed_item;

@@ -59,6 +59,7 @@ struct sharing {
 /// What a body that throws, or stops short, has done of its part.
 struct part_progress {
   std::uint64_t done = 0;     ///< So many of the first items are finished.
+  std::uint64_t skipped = 0;  ///< Of those, how many an earlier job had done already.
   bool is_spoilt = false;     ///< The rest cannot be done again.
   bool is_cut_short = false;  ///< The rest is left for another job, so its time teaches nothing.
 };

@@ -144,6 +144,8 @@ class hybrid_farm_worker : public prompt_worker<hybrid_farm_result<In, Sides>> {
         detail::move_into(all.results[i], scheduler_->apply(where, item, all.input.origin_of(i).position));
         if (const std::optional<each>& made = all.results[i]) spent.count(*made);
         all.states[i] = item_state::done;
+      } else {
+        ++where.progress.skipped;
       }
       ++where.progress.done;
     }

@@ -222,6 +222,8 @@ class launching_farm_worker : public prompt_worker<typename running_sides<In, Si
             shared_->workers->apply(where, item, all.input.origin_of(i).position);
         if (made) all.results[i] = *made;
         all.states[i] = made ? item_state::done : item_state::dropped;
+      } else {
+        ++where.progress.skipped;
       }
       ++where.progress.done;
     }
