@@ -77,6 +77,19 @@ TEST(c_manual, gives_the_output_that_it_shows) {
   EXPECT_EQ(printed_by("yoke_example_c_squares_sequential"), "55\n");
 }
 
+TEST(c_failure, names_the_call_once) {
+  YOKE_NEEDS_CC();
+  YOKE_NEEDS_POCL();
+  const scratch_folder cache;
+  const outcome result = process({"yoke_example_c_simpson"}, {"YOKE_DEVICES=" + cpu_through_opencl()->name(),
+                                                              "POCL_EXTRA_BUILD_FLAGS=-no-such-option",
+                                                              "YOKE_CACHE_DIR=" + cache.path().string()})
+                             .wait();
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.err,
+              ::testing::AllOf(HasSubstr(" reduce: "), ::testing::Not(HasSubstr("reduce: reduce:"))));
+}
+
 TEST(c_misuse, ends_both_builds_with_the_place_and_the_call) {
   YOKE_NEEDS_CC();
   const std::vector<std::pair<std::string, std::string>> cases{
