@@ -144,15 +144,17 @@ void forks(const char* device) {
   use(device);
 }
 
-// Both do enough under `auto` to be remembered, but only after the fork.
+// Both do enough under `auto` to be remembered, but only after the fork. Prints the seconds before it.
 void works_after_a_fork(const char* /*device*/) {
+  const auto began = std::chrono::steady_clock::now();
   static_cast<void>(sum_of_ones());
+  const std::chrono::duration<double> before = std::chrono::steady_clock::now() - began;
   const bool is_child = fork() == 0;
   const auto slowly = [](yoke::index_range part) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20) * part.size());
   };
   yoke::run(yoke::hyb_cluster(slowly), std::array{yoke::index_range{0, 5}}, {.threads = 1});
-  if (!is_child) std::cout << (wait(nullptr) > 0 ? "done" : "no child");
+  if (!is_child && wait(nullptr) > 0) std::cout << before.count();
 }
 
 // NOLINTBEGIN(concurrency-mt-unsafe): that is the test
