@@ -49,6 +49,9 @@ TEST_P(a_guest, survives_a_kernel_that_divides_by_zero) {
 }
 
 TEST_P(a_guest, in_a_forked_child_refuses_the_parents_device_and_works_on_the_host) {
+#if defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "ThreadSanitizer may end a child that starts a thread, if its parent had some";
+#endif
   EXPECT_EQ(output_of_host("fork", gpu()), "4005000 4005000 4005000 refused 4005000 4005000 4005000 ");
 }
 
