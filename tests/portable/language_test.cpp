@@ -363,6 +363,65 @@ TEST_P(portable_cpp, refuses_a_read_beside_a_change_under_a_second_name) {
   }));
 }
 
+TEST_P(portable_cpp, refuses_a_read_beside_a_change_through_a_pointer_that_a_loop_sets_later) {
+  const auto expect_refusal = [](const auto& f) {
+    EXPECT_THAT([&] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }, throws_with<yoke::compile_error>("'i' and reads it"));
+  };
+  expect_refusal(YOKE_FN((int i) { int j = 0, y = 0; int* p = &j; for (int k = 0; k < 2; ++k) { y += i + bumped(p); p = &i; } return y; }));
+  expect_refusal(YOKE_FN((int i) { int j = 0, y = 0; for (int* p = &j; y < 9;) if (y > 0) y += i + bumped(p); else p = &i, y = 1; return y; }));
+  expect_refusal(YOKE_FN((int i) { int j = 0, y = 0; int* p = &j; do { y += i + bumped(p); } while (p = &i, y < 9); return y; }));
+  expect_refusal(YOKE_FN((int i) { int j = 0, y = 0; int* p = &j; while (y < 9) { int* q = p; p = &i; y += i + bumped(q); } return y; }));
+  expect_as_on_the_host(YOKE_FN((int i) {
+    int j = 0, y = 0;
+    int* p = &j;
+    for (int k = 0; k < 3; ++k) {
+      int* q = &j;
+      y += i * bumped(p);
+      y += i * bumped(q);
+      q = &i;
+      y += *q;
+    }
+    p = &i;
+    return y + *p;
+  }));
+}
+
+YOKE_CODE(
+  inline int read_and_bump(const int& seen, int* changed) { return digits_of(seen, bumped(changed)); }
+  inline int hands_both_on(int* a, int* b) { return read_and_bump(*a, b); }
+  inline int reads_then_bumps(const int* seen, int* changed) { const int old = *seen; return old + bumped(changed); }
+  struct link { int value; link* next; };
+)
+
+TEST_P(portable_cpp, refuses_one_object_for_two_parameters_that_meet_in_an_expression) {
+  const auto expect_refusal = [](const auto& f, const std::string& words) {
+    EXPECT_THAT([&] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }, throws_with<yoke::compile_error>(words));
+  };
+  expect_refusal(YOKE_FN((int i) { return read_and_bump(i, &i); }), "passes 'i' twice to read_and_bump");
+  expect_refusal(YOKE_FN((int i) { int* p = &i; return hands_both_on(p, &i); }), "passes 'i' twice to hands_both_on");
+  expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; return read_and_bump(all[i % 2], all); }), "passes 'all' twice");
+  expect_as_on_the_host(YOKE_FN((int i) {
+    int j = 2;
+    int all[2] = {i, 3};
+    const int first = read_and_bump(j, &i);
+    const int second = hands_both_on(&all[0], &all[1]);
+    return first + second + reads_then_bumps(&i, &i);
+  }));
+}
+
+TEST_P(portable_cpp, walks_a_list_through_a_reference_and_a_pointer_that_set_each_other) {
+  expect_as_on_the_host(YOKE_FN((int i) {
+    link last{i, nullptr}, first{2, &last};
+    int y = 0;
+    for (link* p = &first; p != nullptr;) {
+      link& own = *p;
+      y += i * bumped(&own.value);
+      p = own.next;
+    }
+    return y;
+  }));
+}
+
 TEST_P(portable_cpp, steps_two_pointers_into_one_array_or_two_of_its_elements) {
   expect_as_on_the_host(YOKE_FN((int i) {
     int all[6] = {i, 2, 3, 4, 5, 6};

@@ -10,8 +10,12 @@
 namespace yoke::detail {
 namespace {
 
-bool is_writable(word_span parameter) {
-  return (contains(parameter, "*") || contains(parameter, "&")) && !contains(parameter, "const");
+bool is_indirect(word_span parameter) { return contains(parameter, "*") || contains(parameter, "&"); }
+bool is_writable(word_span parameter) { return is_indirect(parameter) && !contains(parameter, "const"); }
+
+// What an argument is, or points to.
+std::string object_passed(word_span argument) {
+  return joined(argument.subspan(word_at(argument, 0) == "&" ? 1 : 0));
 }
 
 // What a `++` or a `--` that begins at `at` changes. It is empty for what is too involved to tell.
@@ -62,6 +66,14 @@ bool opens_a_call(word_span words, std::size_t at) {
   return word_at(words, at) == "(" && (is_variable(word_at(words, at - 1)) || word_at(words, at - 1) == ">");
 }
 
+// The name of the function whose arguments open there, before any of a template.
+std::optional<std::size_t> callee_of(word_span words, std::size_t open) {
+  std::size_t name = open - 1;
+  if (words[name] != ">") return name;
+  while (name != 0 && (words[name] != "<" || closing_angle(words, name) != open - 1)) --name;
+  return name == 0 ? std::nullopt : std::optional(name - 1);
+}
+
 bool is_sequence_point(word_span words, std::size_t at) {
   return is_one_of(words[at], {";", "?", ":"}) ||
          (is_one_of(words[at], {"&", "|"}) && word_at(words, at + 1) == words[at]);
@@ -73,17 +85,25 @@ bool opens_a_statement(word_span words, std::size_t at) {
          contains(inside(words, at), ";");
 }
 
+// The function as if that parameter of it were set to another.
+word_list with_alias(word_span function, word_span parameter, const std::string& other) {
+  word_list all(function.begin(), function.end());
+  all.insert(all.begin() + (&parameter.back() + 1 - function.data()), {"=", other});
+  return all;
+}
+
 // Of a member: all before its `.` or `->`.
 word_span owner_of(word_span member) {
   return member.first(member.size() - (member[member.size() - 2] == "." ? 2 : 3));
 }
 
 // Each with the pointer that led to it. To step a pointer changes nothing that it points to.
-std::set<std::pair<std::string, std::string>> changed_by_step(word_span before, word_span object) {
+std::set<std::pair<std::string, std::string>> changed_by_step(word_span words, std::size_t at,
+                                                              word_span object) {
   const std::string own = joined(object);
   std::set<std::pair<std::string, std::string>> changed{{own, ""}};
-  if (object.size() == 1 && !is_reference(before, own)) return changed;
-  for (const std::string& each : aliases_of(before, own)) {
+  if (object.size() == 1 && !is_reference(words, at, own)) return changed;
+  for (const std::string& each : aliases_of(words, at, own)) {
     if (each != own) changed.emplace(each, object.front());
   }
   return changed;
@@ -130,7 +150,14 @@ std::size_t change_finder::read_function(const std::string& name, word_span word
   members_changed_[name].merge(changed);
   const std::vector<word_span> parameters = split_at(inside(words, open), ",");
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    if (is_writable(parameters[i])) changing_[name].insert(i);
+    if (!is_writable(parameters[i])) continue;
+    changing_[name].insert(i);
+    for (std::size_t other = 0; other < parameters.size(); ++other) {
+      if (other != i && is_indirect(parameters[other]) &&
+          first_clash(
+              with_alias(words.subspan(open, last + 1 - open), parameters[other], parameters[i].back())))
+        distinct_[name].emplace(i, other);
+    }
   }
   if (is_member && word_at(words, close + 1) != "const") changing_[name].insert(own_object);
   return last;
@@ -208,6 +235,7 @@ change_finder::uses change_finder::uses_within(word_span words, std::size_t firs
                                                std::optional<clash>& found) const {
   const bool is_call = opens_a_call(words, first - 1);
   const members_by_name by_reference = is_call ? changed_by_call(words, first - 1) : members_by_name();
+  if (is_call && !found) found = passed_twice(words, first - 1);
   uses all;
   uses of_other_arguments;
   uses unordered;
@@ -224,10 +252,10 @@ change_finder::uses change_finder::uses_within(word_span words, std::size_t firs
         continue;
       }
     } else if (const word_span stepped = stepped_object(words, at).value_or(word_span()); !stepped.empty()) {
-      own.changed = changed_by_step(words.first(at), stepped);
+      own.changed = changed_by_step(words, at, stepped);
     } else if (const std::string read = read_object(words, at);
                !read.empty() && !by_reference.contains(read)) {
-      own.read = aliases_of(words.first(at), read);
+      own.read = aliases_of(words, at, read);
     }
     if (!found) found = own.clash_with(unordered);
     all.add(own);
@@ -239,11 +267,9 @@ change_finder::uses change_finder::uses_within(word_span words, std::size_t firs
 }
 
 change_finder::members_by_name change_finder::changed_by_call(word_span words, std::size_t open) const {
-  std::size_t name = open - 1;
-  if (words[name] == ">") {
-    while (name != 0 && (words[name] != "<" || closing_angle(words, name) != open - 1)) --name;
-    if (name-- == 0) return {};
-  }
+  const std::optional<std::size_t> callee = callee_of(words, open);
+  if (!callee) return {};
+  const std::size_t name = *callee;
   members_by_name changed;
   if (is_changing_object(words, name)) changed[words[name]] = {""};
   const auto found = changing_.find(words[name]);
@@ -255,14 +281,30 @@ change_finder::members_by_name change_finder::changed_by_call(word_span words, s
       const word_span member = object_before(words, name + 1);
       changed.emplace(member.size() < 3 ? "*this" : joined(owner_of(member)), members);
     } else if (each < arguments.size() && !arguments[each].empty()) {
-      changed.emplace(joined(arguments[each].subspan(arguments[each][0] == "&" ? 1 : 0)), members);
+      changed.emplace(object_passed(arguments[each]), members);
     }
   }
   for (const auto& [object, within] : members_by_name(changed)) {
-    for (const std::string& each : aliases_of(words.first(open), object))
+    for (const std::string& each : aliases_of(words, open, object))
       changed[each].insert(within.begin(), within.end());
   }
   return changed;
+}
+
+std::optional<change_finder::clash> change_finder::passed_twice(word_span words, std::size_t open) const {
+  const std::optional<std::size_t> callee = callee_of(words, open);
+  const auto found = callee ? distinct_.find(words[*callee]) : distinct_.end();
+  if (found == distinct_.end()) return std::nullopt;
+  const std::vector<word_span> arguments = split_at(inside(words, open), ",");
+  for (const auto& [one, other] : found->second) {
+    if (std::max(one, other) >= arguments.size()) continue;
+    for (const std::string& changed : aliases_of(words, open, object_passed(arguments[one]))) {
+      for (const std::string& read : aliases_of(words, open, object_passed(arguments[other]))) {
+        if (may_change(changed, {""}, read)) return clash{changed, true, found->first};
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 // A lambda that changes what it has captured, or an object whose call operator may change it.

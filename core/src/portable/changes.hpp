@@ -23,6 +23,7 @@ class change_finder {
   struct clash {
     std::string object;
     bool is_read = false;  ///< Otherwise both change it.
+    std::string callee{};  ///< Has that expression, if the object is passed to it twice.
   };
 
   [[nodiscard]] std::optional<clash> first_clash(word_span words) const;
@@ -48,6 +49,7 @@ class change_finder {
   uses uses_within(word_span words, std::size_t first, std::size_t last, std::optional<clash>& found) const;
   [[nodiscard]] std::string read_object(word_span words, std::size_t at) const;
   [[nodiscard]] members_by_name changed_by_call(word_span words, std::size_t open) const;
+  [[nodiscard]] std::optional<clash> passed_twice(word_span words, std::size_t open) const;
   [[nodiscard]] bool is_changing_object(word_span words, std::size_t at) const;
 
   /// For each function, the numbers of the arguments that it changes, and `own_object` for the one that it is
@@ -55,6 +57,9 @@ class change_finder {
   static constexpr std::size_t own_object = SIZE_MAX;
   std::map<std::string, std::set<std::size_t>, std::less<>> changing_;
   members_by_name members_changed_;  // by each of those functions
+
+  /// The pairs of a function's arguments that would clash in it if they were one object.
+  std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>, std::less<>> distinct_;
 };
 
 }  // namespace yoke::detail

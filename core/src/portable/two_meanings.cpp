@@ -55,7 +55,13 @@ std::optional<std::string> other_meaning_on_devices(const reach& needed) {
           place, *name);
     if (has_long_double(each.words)) return place + " has a long double, which devices lack; use double";
     finder.read(each);
-    if (const std::optional<change_finder::clash> found = finder.first_clash(each.words))
+    const std::optional<change_finder::clash> found = finder.first_clash(each.words);
+    if (found && !found->callee.empty())
+      return fmt::format(
+          "{} passes '{}' twice to {}, which then changes it and uses it in one expression, and compilers "
+          "order that differently; use separate statements there",
+          place, found->object, found->callee);
+    if (found)
       return fmt::format(
           "{} changes '{}' {} in one expression, and compilers order that differently; use separate "
           "statements",
