@@ -105,6 +105,29 @@ TEST(planner, lets_a_gpu_with_no_other_work_upload_a_batch_from_the_host) {
   }
 }
 
+// One part would upload and download in turn, where two overlap.
+TEST(planner, keeps_parts_small_on_a_gpu_that_does_two_side_by_side) {
+  constexpr std::uint64_t size = 1'000'000;
+  const auto seconds_of = [](const detail::assignment& part) { return 50e-6 + 30e-9 * part.units(); };
+  detail::resource gpu{.load = {.is_gpu = true, .slot_count = 2}};
+  detail::planner pass;
+  pass.add_slot_set(gpu, 2, {}, false, 0);
+  double now = 0;
+  std::uint64_t largest = 0;
+  for (std::uint64_t job = 0; job < 3; ++job) {
+    pass.share({job, job_size(size, 1), {0, size}}, now);
+    while (const std::optional<detail::assignment> one = pass.take({0, 0}, now)) {
+      const std::optional<detail::assignment> other = pass.take({0, 1}, now);
+      largest = std::max({largest, one->range.size(), other ? other->range.size() : 0});
+      now += seconds_of(*one) + (other ? seconds_of(*other) - 40e-6 : 0);
+      pass.finish(*one, {}, now);
+      if (other) pass.finish(*other, {}, now += 40e-6);
+    }
+  }
+  EXPECT_EQ(pass.progress(now).done, 3 * size);
+  EXPECT_LT(largest, size / 4);
+}
+
 TEST(planner, does_not_take_one_stall_for_the_cost_of_an_upload) {
   scenario task = two_farms_with_uploads_of(0.02e-3);
   const double undisturbed = run_planner(task, {.max_in_flight = 128}).seconds;

@@ -96,12 +96,16 @@ double planner::finish(const assignment& part, outcome how, double now) {
   resource_load& resource = queues_[part.taker.slot_set].where->load;
 
   // A GPU began this part when it ended the one before. If that is too quick to be true, it did both at once.
+  // Beside another skeleton a wrong prediction is the likelier cause, so less is doubted there.
   double seconds = now - part.began;
   if (resource.is_gpu) {
     const double alone = now - std::max(part.began, std::exchange(resource.since, now));
-    seconds = alone < load.costs.model.quickest() / 2
-                  ? std::max(alone, seconds / static_cast<double>(resource.slot_count))
-                  : alone;
+    const double shared = seconds / static_cast<double>(resource.slot_count);
+    if (alone < part.predicted / 2 && queues_[part.taker.slot_set].where->slot_sets.size() == 1) {
+      seconds = std::max(alone, std::min(shared, part.predicted));
+    } else {
+      seconds = alone < load.costs.model.quickest() / 2 ? std::max(alone, shared) : alone;
+    }
   }
   resource.owed =
       --resource.busy == 0 ? 0 : resource.owed - part.predicted - (resource.is_gpu ? 0 : part.began);
