@@ -4,6 +4,7 @@
 #include "process/cpu_quota.hpp"
 #include "support/helpers.hpp"
 #include "support/placements.hpp"
+#include "support/simulated_clock.hpp"
 
 namespace yoke {
 namespace {
@@ -95,6 +96,26 @@ TEST_P(rounding, is_the_callers_present_one_in_passes_and_streams) {
     EXPECT_THAT(run(farm(add), std::vector(50, 1e-10F)), ::testing::Each(expected));
     EXPECT_THAT(run(hyb_farm(add), std::vector(50, 1e-10F)), ::testing::Each(expected));
   }
+}
+
+// On this clock a share takes a microsecond however small it is, as it does when its time is cache misses.
+TEST(a_small_pass, does_not_stay_shared_for_the_time_that_sharing_takes) {
+  const on scope("cpu");
+  const support::simulated_clock clock;
+  std::atomic<int> calls_elsewhere = 0;
+  const auto note = [&, caller = std::this_thread::get_id()](int x) {
+    calls_elsewhere += std::this_thread::get_id() == caller ? 0 : 1;
+    std::this_thread::yield();
+    return x;
+  };
+  const vector<int> from(32, 1);
+  vector<int> to;
+  for (int pass = 0; pass < 1000; ++pass) {
+    if (pass == 200) calls_elsewhere = 0;
+    to = map(note, from);
+  }
+  EXPECT_EQ(calls_elsewhere, 0);
+  EXPECT_EQ(reduce(to, 0, plus), 32);
 }
 
 TEST(cpu_quota, is_the_least_of_the_groups_above_the_process_in_either_version) {

@@ -63,6 +63,16 @@ class chunks {
   device host_ = host_device();
 };
 
+// A tiny share's time is mostly the cache misses that sharing causes, so one slow timing could keep a small
+// pass shared for good. It now and then runs on one core: twice, since the first finds its data elsewhere.
+bool is_due_to_run_alone(std::uint64_t shares, double elements) {
+  constexpr std::uint64_t most_shares = 64;
+  constexpr double most_elements = 16384;
+  constexpr unsigned period = 127;  // a prime, so that each pass of a loop has its turn
+  thread_local unsigned passes = 0;
+  return shares <= most_shares && elements <= most_elements && ++passes % period < 2;
+}
+
 void share_out(const context& run, const pass& work, index_range part) {
   const tuning& tuned = *run.tuned;
   const double seconds = seconds_on_one_core(work, part);
@@ -73,7 +83,8 @@ void share_out(const context& run, const pass& work, index_range part) {
     // A power of two, so that noise in the timing seldom moves the data to other cores.
     const auto worth = std::bit_floor(static_cast<std::uint64_t>(seconds / tuned.seconds_a_share));
     const std::size_t threads = std::min(run.threads, core_count() - core_reservation::count());
-    const chunks few(run, work, part, worth < tuned.fewest_shares ? 1 : std::min(worth, threads));
+    const bool is_alone = worth < tuned.fewest_shares || is_due_to_run_alone(worth, elements_in(work, part));
+    const chunks few(run, work, part, is_alone ? 1 : std::min(worth, threads));
     parallel_shares(run, few.count(), few);
   }
 }
