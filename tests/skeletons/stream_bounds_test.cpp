@@ -122,24 +122,32 @@ TEST(a_stream, holds_few_large_items_that_its_input_makes) {
 
 TEST(a_stream, keeps_results_coming_on_several_threads_when_items_turn_slow) {
   struct enough {};
+  constexpr std::uint64_t watched = 100;
+  constexpr std::uint64_t largest_batch = 32768;
   std::optional<support::overlap_meter> overlap;
   std::atomic<int> slow_calls = 0;
+  std::atomic<bool> has_waited = false;
   const auto slow = [&](const bulky& each) {
-    if (each.number >= easy_items) ++slow_calls, overlap->visit(2ms);
+    if (each.number >= easy_items) slow_calls += has_waited ? 0 : 1, overlap->visit(has_waited ? 50us : 2ms);
     return each;
   };
   in_every_kind_of_stage(slow, [&](const char* kind, const auto& work) {
     overlap.emplace();
     slow_calls = 0;
-    const auto sink = [](const bulky& each) { return each.number == easy_items + 100 ? throw enough() : 0; };
+    has_waited = false;
+
+    // In these one worker may keep the rest of its batch, so the others may join in only after it.
+    const std::uint64_t patience = std::string_view(kind).starts_with("farm of") ? 2 * largest_batch : 0;
+    const auto sink = [&](const bulky& each) {
+      if (each.number < easy_items + watched) return;
+      has_waited = true;
+      if (overlap->most() >= 2 || each.number >= easy_items + watched + patience) throw enough();
+    };
     EXPECT_THROW(
         run(work, index_range{0, 2 * easy_items} | std::views::transform(numbered), sink, {.threads = 4}),
         enough);
     EXPECT_LT(slow_calls, 2000) << kind;
-
-    // In the others one worker may keep the rest of its batch, which is longer than this run.
-    const bool spreads_the_rest = !std::string_view(kind).starts_with("farm of");
-    EXPECT_GE(overlap->most(), spreads_the_rest ? 2 : 1) << kind;
+    EXPECT_GE(overlap->most(), 2) << kind;
   });
 }
 
