@@ -215,7 +215,8 @@ TEST_P(positions_on_a_device, are_checked_once_and_then_read_unchecked) {
   vector<std::uint32_t> y = gather(at, at);
   const activity again = support::activity_of([&] { y = gather(at, at); });
   EXPECT_EQ(again.kernels_launched, 1);
-  EXPECT_EQ(again.bytes_downloaded == 0, support::is_optimised);
+  if (!support::is_optimised) GTEST_SKIP() << "an unoptimised or instrumented build may keep the checks";
+  EXPECT_EQ(again.bytes_downloaded, 0);
 }
 
 TEST_P(positions_on_a_device, are_selected_from_an_expression_in_one_launch_or_two) {

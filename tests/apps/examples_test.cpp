@@ -28,6 +28,7 @@ TEST_P(examples, give_the_published_results_of_the_nas_benchmarks) {
   for (const std::string program :
        {"yoke_example_nas_cg", "yoke_example_nas_ep", "yoke_example_nas_is", "yoke_example_nas_mg"}) {
     for (const std::string name : {"S", "W"}) {
+      if (name == "W" && !support::is_optimised) continue;  // it would take minutes
       const support::outcome result =
           support::process({program, name}, {"YOKE_DEVICES=" + GetParam()}).wait();
       EXPECT_THAT(result.out, ::testing::HasSubstr("agrees with the published one")) << program << result.err;

@@ -102,7 +102,7 @@ TEST_P(checked_reads, go_in_tiles_for_a_gather_by_row_and_column) {
 }
 
 TEST(read_probe, spares_the_checks_only_where_no_element_decides_a_read) {
-  if (!support::is_optimised) GTEST_SKIP() << "an unoptimised or instrumented build keeps every check";
+  if (!support::is_optimised) GTEST_SKIP() << "an unoptimised or instrumented build may keep every check";
   const vector<int> x(100, 1);
   const auto is_checked = [](const auto& source) { return detail::needs_checks(source); };
   EXPECT_FALSE(is_checked(map(sum_up_to, x, whole(x), 100)));

@@ -16,7 +16,7 @@
 
 namespace yoke::support {
 
-/// Otherwise every read is checked, and no loop is vectorised.
+/// Otherwise any read may be checked, and no loop is vectorised.
 #if !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 constexpr bool is_optimised = false;
 #else
