@@ -18,13 +18,17 @@ trial light_map() {
   const on pinning("auto");
   static pinned_vector<std::uint32_t> from(std::size_t{1} << 28);
   static pinned_vector<std::uint32_t> to(from.size());
+  const auto call = [] { wrap(to) = map(one_step, wrap(from)); };
+  {
+    const on scope(first_gpu(backend::cuda));
+    call();  // compiles the kernel, which `auto` would do during the timed calls
+  }
   {
     const on scope("cpu");
     wrap(from) = map(random_word, indices(from.size()));
     wrap(to) = wrap(from) * 0;
   }
-  return {[] { wrap(to) = map(one_step, wrap(from)); },
-          [] { return 1.0 + std::reduce(to.begin(), to.end(), 0U); }};
+  return {call, [] { return 1.0 + std::reduce(to.begin(), to.end(), 0U); }};
 }
 
 // An index stands for this many numbers, each of which takes 4,096 steps.

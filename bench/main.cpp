@@ -27,7 +27,6 @@ struct median_reporter : benchmark::ConsoleReporter {
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& each : runs) {
       if (!each.counters.contains("figure")) {
-        has_failed = true;
         medians[each.run_name.function_name] = NAN;
         ConsoleReporter::ReportRuns({each});
         continue;
@@ -38,8 +37,7 @@ struct median_reporter : benchmark::ConsoleReporter {
     }
   }
 
-  std::map<std::string, double> medians;
-  bool has_failed = false;
+  std::map<std::string, double> medians;  // NaN for one that has failed
 };
 
 std::vector<target> add_all(bool is_quick) {
@@ -91,8 +89,10 @@ int run_benchmarks(std::vector<char*> words) {
   const std::vector<result> all = results_of(targets, reporter.medians);
   std::cout << (is_json ? results_as_json(all) : results_as_text(all));
   if (chart) write_file(*chart, results_as_chart(all));
-  if (reporter.has_failed) std::cerr << "A measurement failed, and is marked ERROR above.\n";
-  return reporter.has_failed || std::ranges::any_of(all, &result::is_missed) ? 1 : 0;
+  const bool has_failed =
+      std::ranges::any_of(reporter.medians, [](const auto& each) { return std::isnan(each.second); });
+  if (has_failed) std::cerr << "A measurement failed, and is marked ERROR above.\n";
+  return has_failed || std::ranges::any_of(all, &result::is_missed) ? 1 : 0;
 }
 
 }  // namespace
