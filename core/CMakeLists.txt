@@ -68,6 +68,7 @@ yoke_floor(core SOURCES
   src/portable/need_for_cpp.cpp
   src/portable/objects.cpp
   src/portable/outline.cpp
+  src/portable/parameters.cpp
   src/portable/reach.cpp
   src/portable/rng.cpp
   src/portable/tokens.cpp

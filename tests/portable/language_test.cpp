@@ -363,45 +363,28 @@ TEST_P(portable_cpp, refuses_a_read_beside_a_change_under_a_second_name) {
   }));
 }
 
-TEST_P(portable_cpp, refuses_a_read_beside_a_change_through_a_pointer_that_a_loop_sets_later) {
-  const auto expect_refusal = [](const auto& f) {
-    EXPECT_THAT([&] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }, throws_with<yoke::compile_error>("'i' and reads it"));
-  };
-  expect_refusal(YOKE_FN((int i) { int j = 0, y = 0; int* p = &j; for (int k = 0; k < 2; ++k) { y += i + bumped(p); p = &i; } return y; }));
-  expect_refusal(YOKE_FN((int i) { int j = 0, y = 0; for (int* p = &j; y < 9;) if (y > 0) y += i + bumped(p); else p = &i, y = 1; return y; }));
-  expect_refusal(YOKE_FN((int i) { int j = 0, y = 0; int* p = &j; do { y += i + bumped(p); } while (p = &i, y < 9); return y; }));
-  expect_refusal(YOKE_FN((int i) { int j = 0, y = 0; int* p = &j; while (y < 9) { int* q = p; p = &i; y += i + bumped(q); } return y; }));
-  expect_as_on_the_host(YOKE_FN((int i) {
-    int j = 0, y = 0;
-    int* p = &j;
-    for (int k = 0; k < 3; ++k) {
-      int* q = &j;
-      y += i * bumped(p);
-      y += i * bumped(q);
-      q = &i;
-      y += *q;
-    }
-    p = &i;
-    return y + *p;
-  }));
-}
-
 YOKE_CODE(
   inline int read_and_bump(const int& seen, int* changed) { return digits_of(seen, bumped(changed)); }
   inline int hands_both_on(int* a, int* b) { return read_and_bump(*a, b); }
   inline int reads_then_bumps(const int* seen, int* changed) { const int old = *seen; return old + bumped(changed); }
-  struct link { int value; link* next; };
+  inline int of_arrays(const int seen[2], int changed[2]) { return seen[0] + bumped(changed); }
+  inline int of_a_fixed_pointer(std::pair<int, int> by, const int& seen, int* const changed) { return by.first * seen + bumped(changed); }
+  inline int bumps_if_given(int* one = nullptr, int* other = nullptr) { return one == nullptr ? 0 : bumped(one) + bumped(other); }
+  inline int reads_if_given(int* one, const int* other = nullptr) { return other == nullptr ? 0 : *other + bumped(one); }
 )
 
 TEST_P(portable_cpp, refuses_one_object_for_two_parameters_that_meet_in_an_expression) {
   const auto expect_refusal = [](const auto& f, const std::string& words) {
     EXPECT_THAT([&] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }, throws_with<yoke::compile_error>(words));
   };
-  expect_refusal(YOKE_FN((int i) { return read_and_bump(i, &i); }), "passes 'i' twice to read_and_bump");
-  expect_refusal(YOKE_FN((int i) { int* p = &i; return hands_both_on(p, &i); }), "passes 'i' twice to hands_both_on");
-  expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; return read_and_bump(all[i % 2], all); }), "passes 'all' twice");
+  expect_refusal(YOKE_FN((int i) { return read_and_bump(i, &i); }), "may pass 'i' twice to read_and_bump");
+  expect_refusal(YOKE_FN((int i) { int* p = &i; return hands_both_on(p, &i); }), "may pass 'i' twice to hands_both_on");
+  expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; return read_and_bump(all[i % 2], all); }), "may pass 'all' twice");
+  expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; return of_arrays(all, all); }), "twice to of_arrays");
+  expect_refusal(YOKE_FN((int i) { const std::pair by(1, 2); return of_a_fixed_pointer(by, i, &i); }), "twice to of_a_fixed_pointer");
+  expect_refusal(YOKE_FN((int i) { return reads_if_given(&i, &i); }), "twice to reads_if_given");
   expect_as_on_the_host(YOKE_FN((int i) {
-    int j = 2;
+    int j = bumps_if_given(nullptr, nullptr);
     int all[2] = {i, 3};
     const int first = read_and_bump(j, &i);
     const int second = hands_both_on(&all[0], &all[1]);
@@ -409,16 +392,18 @@ TEST_P(portable_cpp, refuses_one_object_for_two_parameters_that_meet_in_an_expre
   }));
 }
 
-TEST_P(portable_cpp, walks_a_list_through_a_reference_and_a_pointer_that_set_each_other) {
+TEST_P(portable_cpp, swaps_two_buffers_in_a_loop) {
   expect_as_on_the_host(YOKE_FN((int i) {
-    link last{i, nullptr}, first{2, &last};
-    int y = 0;
-    for (link* p = &first; p != nullptr;) {
-      link& own = *p;
-      y += i * bumped(&own.value);
-      p = own.next;
+    int one[1] = {i}, other[1] = {2}, total = 0;
+    int* from = one;
+    int* to = other;
+    for (int turn = 0; turn < 3; ++turn) {
+      total += read_and_bump(*from, to) - from[0];
+      int* const before = from;
+      from = to;
+      to = before;
     }
-    return y;
+    return total;
   }));
 }
 

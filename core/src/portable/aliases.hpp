@@ -1,7 +1,6 @@
 // What the local pointers and references of a portable text may refer to.
 #pragma once
 
-#include <cstddef>
 #include <set>
 #include <string>
 #include <string_view>
@@ -10,10 +9,10 @@
 
 namespace yoke::detail {
 
-[[nodiscard]] bool is_reference(word_span words, std::size_t place, std::string_view variable);
+[[nodiscard]] bool is_reference(word_span before, std::string_view variable);
 
-/// The object, and its other names by the pointers and references that are bound at that place. A pointer
+/// The object, and its other names by the pointers and references that the words before it bind. A pointer
 /// into an array stands for the whole array.
-[[nodiscard]] std::set<std::string> aliases_of(word_span words, std::size_t place, const std::string& object);
+[[nodiscard]] std::set<std::string> aliases_of(word_span before, const std::string& object);
 
 }  // namespace yoke::detail

@@ -6,12 +6,10 @@
 #include <utility>
 
 #include "portable/aliases.hpp"
+#include "portable/parameters.hpp"
 
 namespace yoke::detail {
 namespace {
-
-bool is_indirect(word_span parameter) { return contains(parameter, "*") || contains(parameter, "&"); }
-bool is_writable(word_span parameter) { return is_indirect(parameter) && !contains(parameter, "const"); }
 
 // What an argument is, or points to.
 std::string object_passed(word_span argument) {
@@ -85,25 +83,17 @@ bool opens_a_statement(word_span words, std::size_t at) {
          contains(inside(words, at), ";");
 }
 
-// The function as if that parameter of it were set to another.
-word_list with_alias(word_span function, word_span parameter, const std::string& other) {
-  word_list all(function.begin(), function.end());
-  all.insert(all.begin() + (&parameter.back() + 1 - function.data()), {"=", other});
-  return all;
-}
-
 // Of a member: all before its `.` or `->`.
 word_span owner_of(word_span member) {
   return member.first(member.size() - (member[member.size() - 2] == "." ? 2 : 3));
 }
 
 // Each with the pointer that led to it. To step a pointer changes nothing that it points to.
-std::set<std::pair<std::string, std::string>> changed_by_step(word_span words, std::size_t at,
-                                                              word_span object) {
+std::set<std::pair<std::string, std::string>> changed_by_step(word_span before, word_span object) {
   const std::string own = joined(object);
   std::set<std::pair<std::string, std::string>> changed{{own, ""}};
-  if (object.size() == 1 && !is_reference(words, at, own)) return changed;
-  for (const std::string& each : aliases_of(words, at, own)) {
+  if (object.size() == 1 && !is_reference(before, own)) return changed;
+  for (const std::string& each : aliases_of(before, own)) {
     if (each != own) changed.emplace(each, object.front());
   }
   return changed;
@@ -148,14 +138,14 @@ std::size_t change_finder::read_function(const std::string& name, word_span word
   member_names changed = members_changed_by(words.subspan(open, last - open), brace - open);
   if (changed.empty()) return last;
   members_changed_[name].merge(changed);
-  const std::vector<word_span> parameters = split_at(inside(words, open), ",");
+  const word_span function = words.subspan(open, last + 1 - open);
+  const std::vector<word_span> parameters = parameters_of(function);
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (!is_writable(parameters[i])) continue;
     changing_[name].insert(i);
     for (std::size_t other = 0; other < parameters.size(); ++other) {
       if (other != i && is_indirect(parameters[other]) &&
-          first_clash(
-              with_alias(words.subspan(open, last + 1 - open), parameters[other], parameters[i].back())))
+          first_clash(with_alias(function, parameters[other], parameters[i])))
         distinct_[name].emplace(i, other);
     }
   }
@@ -252,10 +242,10 @@ change_finder::uses change_finder::uses_within(word_span words, std::size_t firs
         continue;
       }
     } else if (const word_span stepped = stepped_object(words, at).value_or(word_span()); !stepped.empty()) {
-      own.changed = changed_by_step(words, at, stepped);
+      own.changed = changed_by_step(words.first(at), stepped);
     } else if (const std::string read = read_object(words, at);
                !read.empty() && !by_reference.contains(read)) {
-      own.read = aliases_of(words, at, read);
+      own.read = aliases_of(words.first(at), read);
     }
     if (!found) found = own.clash_with(unordered);
     all.add(own);
@@ -285,7 +275,7 @@ change_finder::members_by_name change_finder::changed_by_call(word_span words, s
     }
   }
   for (const auto& [object, within] : members_by_name(changed)) {
-    for (const std::string& each : aliases_of(words, open, object))
+    for (const std::string& each : aliases_of(words.first(open), object))
       changed[each].insert(within.begin(), within.end());
   }
   return changed;
@@ -297,9 +287,11 @@ std::optional<change_finder::clash> change_finder::passed_twice(word_span words,
   if (found == distinct_.end()) return std::nullopt;
   const std::vector<word_span> arguments = split_at(inside(words, open), ",");
   for (const auto& [one, other] : found->second) {
-    if (std::max(one, other) >= arguments.size()) continue;
-    for (const std::string& changed : aliases_of(words, open, object_passed(arguments[one]))) {
-      for (const std::string& read : aliases_of(words, open, object_passed(arguments[other]))) {
+    if (std::max(one, other) >= arguments.size() ||
+        is_one_of(joined(arguments[one]), {"nullptr", "NULL", "0"}))
+      continue;
+    for (const std::string& changed : aliases_of(words.first(open), object_passed(arguments[one]))) {
+      for (const std::string& read : aliases_of(words.first(open), object_passed(arguments[other]))) {
         if (may_change(changed, {""}, read)) return clash{changed, true, found->first};
       }
     }

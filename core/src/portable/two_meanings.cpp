@@ -58,7 +58,7 @@ std::optional<std::string> other_meaning_on_devices(const reach& needed) {
     const std::optional<change_finder::clash> found = finder.first_clash(each.words);
     if (found && !found->callee.empty())
       return fmt::format(
-          "{} passes '{}' twice to {}, which then changes it and uses it in one expression, and compilers "
+          "{} may pass '{}' twice to {}, which then changes it and uses it in one expression, and compilers "
           "order that differently; use separate statements there",
           place, found->object, found->callee);
     if (found)
