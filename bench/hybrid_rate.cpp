@@ -20,12 +20,12 @@ trial light_map() {
   static pinned_vector<std::uint32_t> to(from.size());
   const auto call = [] { wrap(to) = map(one_step, wrap(from)); };
   {
-    const on scope(first_gpu(backend::cuda));
-    call();  // compiles the kernel, which `auto` would do during the timed calls
-  }
-  {
     const on scope("cpu");
     wrap(from) = map(random_word, indices(from.size()));
+    {
+      const on gpu(first_gpu(backend::cuda));
+      call();  // compiles the kernel, which `auto` would do during the timed calls
+    }
     wrap(to) = wrap(from) * 0;
   }
   return {call, [] { return 1.0 + std::reduce(to.begin(), to.end(), 0U); }};

@@ -96,7 +96,7 @@ double planner::finish(const assignment& part, outcome how, double now) {
   resource_load& resource = queues_[part.taker.slot_set].where->load;
 
   // A GPU began this part when it ended the one before. If that is too quick to be true, it did both at once.
-  // Beside another skeleton a wrong prediction is the likelier cause, so less is doubted there.
+  // Its prediction is the measure of that only if no other skeleton's part can have kept it waiting.
   double seconds = now - part.began;
   if (resource.is_gpu) {
     const double alone = now - std::max(part.began, std::exchange(resource.since, now));

@@ -65,12 +65,17 @@ class chunks {
 
 // A tiny share's time is mostly the cache misses that sharing causes, so one slow timing could keep a small
 // pass shared for good. It now and then runs on one core: twice, since the first finds its data elsewhere.
-bool is_due_to_run_alone(std::uint64_t shares, double elements) {
+bool is_due_to_run_alone(const pass& work, index_range part, std::uint64_t shares) {
   constexpr std::uint64_t most_shares = 64;
   constexpr double most_elements = 16384;
   constexpr unsigned period = 127;  // a prime, so that each pass of a loop has its turn
   thread_local unsigned passes = 0;
-  return shares <= most_shares && elements <= most_elements && ++passes % period < 2;
+  thread_local const program* owed_a_second = nullptr;
+  if (shares > most_shares || elements_in(work, part) > most_elements) return false;
+  const bool is_first = ++passes % period == 0;
+  if (!is_first && owed_a_second != work.code) return false;
+  owed_a_second = is_first ? work.code : nullptr;
+  return true;
 }
 
 void share_out(const context& run, const pass& work, index_range part) {
@@ -83,7 +88,7 @@ void share_out(const context& run, const pass& work, index_range part) {
     // A power of two, so that noise in the timing seldom moves the data to other cores.
     const auto worth = std::bit_floor(static_cast<std::uint64_t>(seconds / tuned.seconds_a_share));
     const std::size_t threads = std::min(run.threads, core_count() - core_reservation::count());
-    const bool is_alone = worth < tuned.fewest_shares || is_due_to_run_alone(worth, elements_in(work, part));
+    const bool is_alone = worth < tuned.fewest_shares || is_due_to_run_alone(work, part, worth);
     const chunks few(run, work, part, is_alone ? 1 : std::min(worth, threads));
     parallel_shares(run, few.count(), few);
   }
