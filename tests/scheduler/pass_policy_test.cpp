@@ -3,7 +3,10 @@
 
 #include <gtest/gtest.h>
 
+#include <yoke/scheduler/detail/pass_advisor.hpp>
 #include <yoke/scheduler/detail/pass_policy.hpp>
+
+#include "devices/processor.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -31,6 +34,35 @@ TEST(pass_policy, tries_a_worse_way_again_for_a_hundredth_of_the_time) {
   EXPECT_TRUE(choose_way(std::array{way_cost{.run = 1}, way_cost{.run = 5, .idle = 1100}}).is_trial);
   EXPECT_EQ(choose_way(std::array{way_cost{.run = 1}, way_cost{5, 5, 5, 1100}}).chosen, 0)
       << "the move counts too";
+}
+
+// A pass of 60 ms on the cores, whose data is due to move, and takes 50 ms to. Beside them, the GPU did that
+// share of it in that time, and next to nothing in 0.5 ms.
+pass_advice advice_after_parts_of(double share, double seconds) {
+  constexpr double bytes = 1e9;
+  pass_advisor advisor(std::make_shared<job_costs>(),
+                       [](device, direction, double copied) { return copied / 2e10; });
+  const pass_facts facts{.size = bytes,
+                         .threads = 16,
+                         .seconds_on_one_core = 16 * 0.06,
+                         .memory = "resident",
+                         .read_bytes = bytes,
+                         .sides = {{host_device()}, {.where = seq_device(), .missing = bytes}}};
+  cost_model& parts = advisor.costs()->on(seq_device(), form_of_parts).parts.model;
+  parts =
+      cost_model({.quickest = {1, 0.5e-3}, .typical = {share * bytes, seconds}, .largest = share * bytes});
+  return advisor.advise(facts);
+}
+
+TEST(pass_advisor, tries_a_gpu_whose_shared_parts_were_latency_or_copies) {
+  EXPECT_EQ(advice_after_parts_of(0.002, 3e-3).side, 1);
+  EXPECT_EQ(advice_after_parts_of(0.1, 30e-3).side, 1);
+}
+
+TEST(pass_advisor, keeps_a_pass_from_a_gpu_that_was_slow_but_leaves_the_regret_of_its_data) {
+  const pass_advice advice = advice_after_parts_of(0.01, 30e-3);
+  EXPECT_EQ(advice.side, 0);
+  EXPECT_EQ(advice.payment, 0);
 }
 
 TEST(pass_policy, hopes_for_the_best_until_a_size_is_measured) {

@@ -132,7 +132,7 @@ INSTANTIATE_TEST_SUITE_P(in, simulated, ::testing::ValuesIn(families), ::testing
 
 TEST(simulated_programs, come_close_to_the_ideal_once_learnt) {
   constexpr std::array<distribution, 5> by_run{
-      {{0.41, 0.80}, {0.90, 0.99}, {0.95, 0.99}, {0.95, 0.99}, {0.95, 0.99}}};
+      {{0.40, 0.80}, {0.89, 0.99}, {0.94, 0.99}, {0.94, 0.99}, {0.95, 0.99}}};
   const auto asked = detail::environment("YOKE_SCENARIOS");
   std::array<scores, by_run.size()> all;
   std::mutex mutex;

@@ -5,6 +5,8 @@
 
 #include <yoke/scheduler/detail/policy.hpp>
 
+#include "short_parts.hpp"
+
 namespace yoke::detail {
 namespace {
 
@@ -26,8 +28,6 @@ constexpr double longest_part = 0.1;          // seconds: a stop is noticed betw
 constexpr double least_stake = 0.1;           // the factor on the parts of a GPU that does little
 constexpr double share_worth_any_risk = 0.25;  // of the whole rate
 constexpr double parts_to_find_a_rate = 12;    // for so many, a GPU goes to a job that knows none
-constexpr double launches_of_delay = 16;       // that busy cores may add to a GPU's part
-constexpr double latencies_of_a_core = 4;      // a shorter part may not show its rate
 constexpr double cores_worth_one = 32;         // a GPU as fast as so many gets a core however little it needs
 constexpr double cores_worth_spinning = 8;
 
@@ -201,11 +201,9 @@ allowance next_part(std::span<const slot_set_load> slot_sets, std::size_t self, 
   const bool is_passed_over = (at.cores_rest && !is_gpu) || view.others_finish_first(own);
 
   // Parts that took only a few launches may have been all delay, so a trial is larger than they were.
-  const cost_model::state& seen = own.costs.model.saved();
   if (own_claim == claim::needs_measuring && (is_gpu || at.cores_rest) && !at.has_calls &&
-      (is_passed_over || view.rate(own) <= 0) &&
-      seen.typical.seconds < (is_gpu ? launches_of_delay : latencies_of_a_core) * seen.quickest.seconds)
-    return {at.items - reserved, never, core_growth * seen.typical.units};
+      (is_passed_over || view.rate(own) <= 0) && may_be_all_latency(own.costs.model, is_gpu))
+    return {at.items - reserved, never, core_growth * own.costs.model.saved().typical.units};
   if (is_passed_over) return {.items = own_claim == claim::none ? 0U : 1U};
 
   double seconds = part_duration(view, own, at);

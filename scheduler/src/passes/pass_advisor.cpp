@@ -8,6 +8,8 @@
 #include <yoke/profiler/detail/notes.hpp>
 #include <yoke/scheduler/detail/pass_advisor.hpp>
 
+#include "short_parts.hpp"
+
 namespace yoke::detail {
 namespace {
 
@@ -22,8 +24,8 @@ constexpr double between_timings = 5e-3;      // of a GPU, each of which waits f
 constexpr double between_decisions = 0.5e-3;  // each of which takes a few microseconds
 constexpr double quickest_pass = 1e-6;
 
-constexpr double hoped_speed_up = 10;                 // of a GPU against all cores
-constexpr double slowness_of_a_queue_thread = 3;      // which copies alone, while the cores use the memory
+constexpr double hoped_speed_up = 10;             // of a GPU against all cores
+constexpr double slowness_of_a_queue_thread = 8;  // at most; it copies alone, while the cores use the memory
 constexpr std::uint32_t passes_to_learn_sharing = 6;  // in the first few, its parts' models are still young
 constexpr double hope_for_the_cores = 0.6;            // since one of them may have been timed at a bad moment
 constexpr double hope_for_a_whole_pass = 0.8;  // against its parts, which may have left much of a GPU idle
@@ -92,7 +94,7 @@ way_cost pass_advisor::cost_on_gpu(const pass_facts& facts, std::size_t side, do
   const bool is_doubted =
       facts.speed_up < (facts.sides[0].missing == 0 ? trusted_speed_up : trusted_speed_up / 2);
   const bool is_long = on_cores > long_pass && !std::isinf(on_cores) && !facts.is_indivisible;
-  if (is_doubted && known.parts.model.knows_rate()) {
+  if (is_doubted && known.parts.model.is_known() && !may_be_all_latency(known.parts.model, true)) {
     const double copies =
         seconds_to_copy_(own.where, direction::upload, facts.read_bytes + facts.written_bytes);
     guess = std::max(std::min(guess, on_cores / hoped_speed_up),
@@ -179,7 +181,10 @@ pass_advice pass_advisor::advise(const pass_facts& facts) {
     ways.push_back(cost_on_gpu(facts, side, ways[0].run));
   ways.push_back(cost_together(facts, ways));
 
-  const way_choice choice = choose_way(ways);
+  way_choice choice = choose_way(ways);
+  // A guess at a GPU takes away none of the regret that other passes have earned.
+  if (choice.rival != 0 && curve_of(facts, choice.rival).at(facts.size).samples == 0)
+    choice.payment = std::max(choice.payment, 0.0);
   cost_curve::timing& own = curve_of(facts, choice.chosen).at(facts.size);
   if (choice.is_trial) own.samples = 0;
   pass_advice advice{.side = choice.chosen % facts.sides.size(),

@@ -56,7 +56,8 @@ double program::bytes_read(const step& own) const noexcept {
 double program::bytes_written(const step& own) const noexcept { return own.writes ? bytes[*own.writes] : 0; }
 
 double program::streamed(const step& own) const noexcept {
-  return own.on_gpu + seconds_to_copy(bytes_read(own)) + seconds_to_copy(bytes_written(own));
+  return own.on_gpu +
+         slowness_of_sharing * (seconds_to_copy(bytes_read(own)) + seconds_to_copy(bytes_written(own)));
 }
 
 double program::seconds_of(const step& own, way where, double wait) const noexcept {
@@ -83,6 +84,7 @@ program draw_program(std::uint64_t seed) {
   if (roll.below(4) == 0)
     task.steps.push_back({.writes = roll.below(task.bytes.size()), .every = now_and_then()});
   task.rounds = static_cast<std::uint64_t>(std::clamp(roll.log_uniform(0.02, 30) / a_round, 5.0, 2000.0));
+  task.slowness_of_sharing = roll.log_uniform(1, 8);
   return task;
 }
 

@@ -36,7 +36,8 @@ struct program {
   std::vector<step> steps;
   std::uint64_t rounds = 1;
   double bytes_a_second = 2e10;
-  double start = 0.25;  ///< Of the driver. Closing it takes half as long.
+  double slowness_of_sharing = 1;  ///< Of copies, while the cores use the memory too.
+  double start = 0.25;             ///< Of the driver. Closing it takes half as long.
 };
 
 [[nodiscard]] program draw_program(std::uint64_t seed);
