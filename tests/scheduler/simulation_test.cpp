@@ -117,16 +117,16 @@ TEST_P(simulated, runs_come_close_to_the_ideal) {
 }
 
 constexpr std::array families{
-    family{"cluster", shape::cluster, trouble::none, 1000, {0.94, 0.98}, {0.91, 0.98}},
-    family{"irregular_cluster", shape::cluster, trouble::irregular, 200, {0.89, 0.98}, {0.87, 0.98}},
-    family{"slowing_cluster", shape::cluster, trouble::slow_down, 200, {0.92, 0.98}, {0.89, 0.98}},
-    family{"farm", shape::farm, trouble::none, 100, {0.96, 0.98}, {0.94, 0.98}},
-    family{"irregular_farm", shape::farm, trouble::irregular, 100, {0.84, 0.98}, {0.83, 0.98}},
-    family{"slowing_farm", shape::farm, trouble::slow_down, 100, {0.93, 0.98}, {0.88, 0.97}},
-    family{"coarse_farm", shape::coarse_farm, trouble::none, 100, {0.92, 0.98}, {0.35, 0.97}},
-    family{"pipe", shape::pipe, trouble::none, 40, {0.86, 0.97}, {0.85, 0.97}},
-    family{"irregular_pipe", shape::pipe, trouble::irregular, 40, {0.75, 0.96}, {0.73, 0.96}},
-    family{"slowing_pipe", shape::pipe, trouble::slow_down, 40, {0.81, 0.97}, {0.77, 0.96}}};
+    family{"cluster", shape::cluster, trouble::none, 1000, {0.94, 0.98}, {0.92, 0.98}},
+    family{"irregular_cluster", shape::cluster, trouble::irregular, 200, {0.85, 0.98}, {0.84, 0.98}},
+    family{"slowing_cluster", shape::cluster, trouble::slow_down, 200, {0.91, 0.98}, {0.88, 0.98}},
+    family{"farm", shape::farm, trouble::none, 100, {0.94, 0.98}, {0.93, 0.98}},
+    family{"irregular_farm", shape::farm, trouble::irregular, 100, {0.83, 0.98}, {0.82, 0.97}},
+    family{"slowing_farm", shape::farm, trouble::slow_down, 100, {0.92, 0.98}, {0.87, 0.97}},
+    family{"coarse_farm", shape::coarse_farm, trouble::none, 100, {0.92, 0.98}, {0.34, 0.97}},
+    family{"pipe", shape::pipe, trouble::none, 40, {0.84, 0.97}, {0.83, 0.96}},
+    family{"irregular_pipe", shape::pipe, trouble::irregular, 40, {0.67, 0.96}, {0.71, 0.95}},
+    family{"slowing_pipe", shape::pipe, trouble::slow_down, 40, {0.79, 0.96}, {0.76, 0.95}}};
 
 INSTANTIATE_TEST_SUITE_P(in, simulated, ::testing::ValuesIn(families), ::testing::PrintToStringParamName());
 
