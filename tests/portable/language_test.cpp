@@ -261,9 +261,10 @@ TEST_P(portable_cpp, serves_a_users_kernel) {
   for (std::size_t i = 0; i < y.size(); ++i) ASSERT_EQ(y[i], 2 * (i ^ 3) + 1);
 }
 
+auto refusal_of(const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; }
+
 TEST_P(portable_cpp, refuses_what_the_host_finds_outside_portable_text) {
   using outside::mix;
-  const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
   const std::string place = "language_test.cpp";
   const std::string line = std::to_string(__LINE__ + 1);
   EXPECT_THAT(refusal_of(YOKE_FN((int i) { return mix((float)i, 1.F, 0.5F); })), throws_with<yoke::compile_error>(place, line, "mix", "YOKE_"));
@@ -272,7 +273,6 @@ TEST_P(portable_cpp, refuses_what_the_host_finds_outside_portable_text) {
 }
 
 TEST_P(portable_cpp, refuses_two_changes_to_one_object_in_an_expression) {
-  const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
   const auto has_advice = throws_with<yoke::compile_error>("language_test.cpp", "changes 'r' twice", "separate statements");
   EXPECT_THAT(refusal_of(YOKE_FN((uint64_t i) { yoke::rng r = yoke::rng_start(1, i); return normal(yoke::rng_float(&r), yoke::rng_float(&r)); })), has_advice);
   EXPECT_THAT(refusal_of(YOKE_FN((int i) { counter r(i); return sum(r.draw(), 2 * r.draw()); })), has_advice);
@@ -303,7 +303,6 @@ YOKE_CODE(
 )
 
 TEST_P(portable_cpp, refuses_a_read_beside_a_call_that_changes_it) {
-  const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
   const auto has_advice = throws_with<yoke::compile_error>("language_test.cpp", "'i' and reads it", "separate statements");
   EXPECT_THAT(refusal_of(YOKE_FN((int i) { return digits_of(i, bumped(&i)); })), has_advice);
   EXPECT_THAT(refusal_of(YOKE_FN((int i) { return 2 * raised(i, 3) - (i + 1); })), has_advice);
@@ -318,7 +317,7 @@ TEST_P(portable_cpp, refuses_a_read_beside_a_call_that_changes_it) {
 
 TEST_P(portable_cpp, refuses_a_member_or_an_element_beside_a_call_that_changes_it) {
   const auto expect_refusal = [](const auto& f, const std::string& object) {
-    EXPECT_THAT([&] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }, throws_with<yoke::compile_error>("'" + object + "' and reads it"));
+    EXPECT_THAT(refusal_of(f), throws_with<yoke::compile_error>("'" + object + "' and reads it"));
   };
   expect_refusal(YOKE_FN((int i) { tally t{i, i}; return digits_of(t.count, t.later()); }), "t.count");
   expect_refusal(YOKE_FN((int i) { tally t{i, i}; return t.next() - t.doubled(); }), "t");
@@ -336,7 +335,7 @@ TEST_P(portable_cpp, refuses_a_member_or_an_element_beside_a_call_that_changes_i
 
 TEST_P(portable_cpp, refuses_a_read_beside_a_change_under_a_second_name) {
   const auto expect_refusal = [](const auto& f) {
-    EXPECT_THAT([&] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }, throws_with<yoke::compile_error>("separate statements"));
+    EXPECT_THAT(refusal_of(f), throws_with<yoke::compile_error>("separate statements"));
   };
   expect_refusal(YOKE_FN((int i) { int* p = &i; return i + bumped(p); }));
   expect_refusal(YOKE_FN((int i) { int& same = i; return digits_of(same, bumped(&i)); }));
@@ -375,7 +374,7 @@ YOKE_CODE(
 
 TEST_P(portable_cpp, refuses_one_object_for_two_parameters_that_meet_in_an_expression) {
   const auto expect_refusal = [](const auto& f, const std::string& words) {
-    EXPECT_THAT([&] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }, throws_with<yoke::compile_error>(words));
+    EXPECT_THAT(refusal_of(f), throws_with<yoke::compile_error>(words));
   };
   expect_refusal(YOKE_FN((int i) { return read_and_bump(i, &i); }), "may pass 'i' twice to read_and_bump");
   expect_refusal(YOKE_FN((int i) { int* p = &i; return hands_both_on(p, &i); }), "may pass 'i' twice to hands_both_on");
@@ -420,7 +419,6 @@ TEST_P(portable_cpp, steps_two_pointers_into_one_array_or_two_of_its_elements) {
 }
 
 TEST_P(portable_cpp, refuses_what_a_device_cannot_share_or_compute) {
-  const auto refusal_of = [](const auto& f) { return [f] { static_cast<void>(yoke::eval(yoke::map(f, yoke::indices(4)))); }; };
   EXPECT_THAT(refusal_of(YOKE_FN((float x) { return loudness * x; })), throws_with<yoke::compile_error>("'loudness'", "YOKE_CLOSURE"));
   EXPECT_THAT(refusal_of(YOKE_FN((int i) { return ticket() + i; })), throws_with<yoke::compile_error>("'last'"));
   EXPECT_THAT(refusal_of(YOKE_FN((int i) { return (double)(i + 1e-18L); })), throws_with<yoke::compile_error>("long double"));
