@@ -369,6 +369,8 @@ YOKE_CODE(
   inline int of_arrays(const int seen[2], int changed[2]) { return seen[0] + bumped(changed); }
   inline int of_a_fixed_pointer(std::pair<int, int> by, const int& seen, int* const changed) { return by.first * seen + bumped(changed); }
   inline int bumps_if_given(int* one = nullptr, int* other = nullptr) { return one == nullptr ? 0 : bumped(one) + bumped(other); }
+  inline int of_array_references(const int (&seen)[2], int (&changed)[2]) { return seen[0] + bumped(changed); }
+  inline int with_one_unnamed(const int* seen, int*, int* changed, int by = 1 << 2, int less = 0) { return *seen * by + bumped(changed) - less; }
   inline int reads_if_given(int* one, const int* other = nullptr) { return other == nullptr ? 0 : *other + bumped(one); }
 )
 
@@ -382,6 +384,9 @@ TEST_P(portable_cpp, refuses_one_object_for_two_parameters_that_meet_in_an_expre
   expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; return of_arrays(all, all); }), "twice to of_arrays");
   expect_refusal(YOKE_FN((int i) { const std::pair by(1, 2); return of_a_fixed_pointer(by, i, &i); }), "twice to of_a_fixed_pointer");
   expect_refusal(YOKE_FN((int i) { return reads_if_given(&i, &i); }), "twice to reads_if_given");
+  expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; return of_array_references(all, all); }), "twice to of_array_references");
+  expect_refusal(YOKE_FN((int i) { return with_one_unnamed(&i, nullptr, &i); }), "twice to with_one_unnamed");
+  expect_as_on_the_host(YOKE_FN((int i) { int j = 3; return with_one_unnamed(&j, &j, &i) + bumps_if_given(0, 0); }));
   expect_as_on_the_host(YOKE_FN((int i) {
     int j = bumps_if_given(nullptr, nullptr);
     int all[2] = {i, 3};

@@ -77,7 +77,7 @@ std::string object_through(word_span words, std::size_t first, const bindings& b
                            const std::string& rest) {
   const bool is_address = word_at(words, first) == "&";
   if (is_address || (bound.is_reference && word_at(words, first) == "*")) ++first;
-  if (!is_variable(word_at(words, first)) || words[first] == "nullptr") return "";
+  if (!is_variable(word_at(words, first))) return "";
   const word_span target = object_from(words, first);
   if (bound.is_reference || (is_address && target.back() != "]")) return joined(target) + rest;
   if (is_address) return joined(target.first(partner_of(target, target.size() - 1)));

@@ -16,6 +16,11 @@ std::string object_passed(word_span argument) {
   return joined(argument.subspan(word_at(argument, 0) == "&" ? 1 : 0));
 }
 
+// As a null pointer is, however it is spelt.
+bool is_constant(word_span argument) {
+  return argument.size() == 1 && !is_variable(argument[0]) && argument[0] != "this";
+}
+
 // What a `++` or a `--` that begins at `at` changes. It is empty for what is too involved to tell.
 std::optional<word_span> stepped_object(word_span words, std::size_t at) {
   if (!is_one_of(words[at], {"+", "-"}) || word_at(words, at + 1) != words[at]) return std::nullopt;
@@ -287,9 +292,7 @@ std::optional<change_finder::clash> change_finder::passed_twice(word_span words,
   if (found == distinct_.end()) return std::nullopt;
   const std::vector<word_span> arguments = split_at(inside(words, open), ",");
   for (const auto& [one, other] : found->second) {
-    if (std::max(one, other) >= arguments.size() ||
-        is_one_of(joined(arguments[one]), {"nullptr", "NULL", "0"}))
-      continue;
+    if (std::max(one, other) >= arguments.size() || is_constant(arguments[one])) continue;
     for (const std::string& changed : aliases_of(words.first(open), object_passed(arguments[one]))) {
       for (const std::string& read : aliases_of(words.first(open), object_passed(arguments[other]))) {
         if (may_change(changed, {""}, read)) return clash{changed, true, found->first};

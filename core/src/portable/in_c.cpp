@@ -8,6 +8,7 @@
 
 #include "portable/accessor_text.hpp"
 #include "portable/literal.hpp"
+#include "portable/parameters.hpp"
 #include "portable/tokens.hpp"
 
 namespace yoke::detail {

@@ -16,6 +16,7 @@
 
 #include "portable/library.hpp"
 #include "portable/literal.hpp"
+#include "portable/parameters.hpp"
 #include "portable/tokens.hpp"
 
 namespace yoke::detail {

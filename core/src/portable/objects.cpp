@@ -24,7 +24,7 @@ bool may_select_the_same(const std::string& one, const std::string& other) {
 
 }  // namespace
 
-bool is_variable(std::string_view word) { return is_name(word) && !is_keyword(word); }
+bool is_variable(std::string_view word) { return is_name(word) && !is_keyword(word) && word != "nullptr"; }
 
 word_span object_before(word_span words, std::size_t end) {
   std::size_t first = end;

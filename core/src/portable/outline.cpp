@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "portable/tokens.hpp"
 
 namespace yoke::detail {
@@ -108,21 +106,6 @@ class declaration_reader {
   namespace_path space_;
 };
 
-// Its name is its last word, unless that is its type.
-lambda_parameter parameter_from(word_span words) {
-  const auto equals = std::ranges::find(words, "=");
-  lambda_parameter made{
-      {}, contains(words, "auto"), false, fmt::to_string(fmt::join(equals, words.end(), ""))};
-  std::size_t names = 0;
-  for (std::size_t at = 0; at < static_cast<std::size_t>(equals - words.begin()) && words[at] != "["; ++at) {
-    made.is_reference = made.is_reference || words[at] == "&";
-    if (words[at] == "<") at = closing_angle(words, at);
-    if (!is_name(word_at(words, at)) || words[at] == "const" || word_at(words, at + 1) == "::") continue;
-    made.name = ++names > 1 && !is_keyword(words[at]) ? words[at] : "";
-  }
-  return made;
-}
-
 }  // namespace
 
 word_list words_in(std::string_view text) {
@@ -183,34 +166,6 @@ std::vector<declared_name> names_declared_in(word_span words) {
   declaration_reader reader;
   reader.read(words);
   return std::move(reader.names);
-}
-
-lambda_text::lambda_text(const definition& function) {
-  int depth = 0;
-  std::string_view head;
-  for (const token& each : tokens_of(function.text)) {
-    depth += static_cast<int>(each.text == "(") - static_cast<int>(each.text == ")");
-    if (depth == 0 && each.text == ")" && end_of_parameters == 0)
-      end_of_parameters = static_cast<std::size_t>(each.text.begin() - function.text.begin());
-    if (depth != 0 || each.text != "{") continue;
-    head = {function.text.begin(), each.text.begin()};
-    break;
-  }
-  body = function.text.substr(head.size());
-
-  const word_list words = words_in(head);
-  word_span rest = inside(words, word_at(words, 0) == "<" ? closing_angle(words, 0) + 1 : 0);
-  for (std::size_t at = 0; !rest.empty() && (rest.size() > 1 || rest[0] != "void"); ++at) {
-    if (is_one_of(word_at(rest, at), {"(", "{", "<"}))
-      at = rest[at] == "<" ? closing_angle(rest, at) : partner_of(rest, at);
-    if (at < rest.size() && rest[at] != ",") continue;
-    parameters.push_back(parameter_from(rest.first(std::min(at, rest.size()))));
-    rest = rest.subspan(std::min(at + 1, rest.size()));
-    at = SIZE_MAX;
-  }
-  for (const std::string& each : words_in(function.captures)) {
-    if (is_name(each)) parameters.push_back({each, true});
-  }
 }
 
 }  // namespace yoke::detail

@@ -1,11 +1,9 @@
-// What Yoke must read for itself in portable text: the names that it declares, and a function's parameters.
+// What Yoke must read for itself in portable text: its words, and the names that it declares.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include <yoke/core/detail/definition.hpp>
 
 #include "analysis/words.hpp"
 
@@ -43,21 +41,5 @@ struct declared_name {
 
 /// Those at namespace scope, in order. An operator is called `operator`.
 [[nodiscard]] std::vector<declared_name> names_declared_in(word_span words);
-
-struct lambda_parameter {
-  std::string name;  ///< Empty if it has none.
-  bool is_auto = false;
-  bool is_reference = false;
-  std::string default_value{};  ///< With its `=`.
-};
-
-/// A `YOKE_FN`'s text, with a closure's captures as its last parameters.
-struct lambda_text {
-  explicit lambda_text(const definition& function);
-
-  std::size_t end_of_parameters = 0;  ///< Where their closing parenthesis is.
-  std::string_view body;
-  std::vector<lambda_parameter> parameters;
-};
 
 }  // namespace yoke::detail
