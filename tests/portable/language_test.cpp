@@ -370,7 +370,8 @@ YOKE_CODE(
   inline int of_a_fixed_pointer(std::pair<int, int> by, const int& seen, int* const changed) { return by.first * seen + bumped(changed); }
   inline int bumps_if_given(int* one = nullptr, int* other = nullptr) { return one == nullptr ? 0 : bumped(one) + bumped(other); }
   inline int of_array_references(const int (&seen)[2], int (&changed)[2]) { return seen[0] + bumped(changed); }
-  inline int with_one_unnamed(const int* seen, int*, int* changed, int by = 1 << 2, int less = 0) { return *seen * by + bumped(changed) - less; }
+  inline int with_one_unnamed(const int* seen, int*, int* changed, int by = 1 << 2, int less = 8 >> 1) { return *seen * by + bumped(changed) - less; }
+  inline int with_attributes(const int* seen __attribute__((unused)), [[maybe_unused]] int* changed) { return *seen + bumped(changed); }
   inline int reads_if_given(int* one, const int* other = nullptr) { return other == nullptr ? 0 : *other + bumped(one); }
 )
 
@@ -386,6 +387,7 @@ TEST_P(portable_cpp, refuses_one_object_for_two_parameters_that_meet_in_an_expre
   expect_refusal(YOKE_FN((int i) { return reads_if_given(&i, &i); }), "twice to reads_if_given");
   expect_refusal(YOKE_FN((int i) { int all[2] = {i, i}; return of_array_references(all, all); }), "twice to of_array_references");
   expect_refusal(YOKE_FN((int i) { return with_one_unnamed(&i, nullptr, &i); }), "twice to with_one_unnamed");
+  expect_refusal(YOKE_FN((int i) { return with_attributes(&i, &i); }), "twice to with_attributes");
   expect_as_on_the_host(YOKE_FN((int i) { int j = 3; return with_one_unnamed(&j, &j, &i) + bumps_if_given(0, 0); }));
   expect_as_on_the_host(YOKE_FN((int i) {
     int j = bumps_if_given(nullptr, nullptr);
@@ -394,6 +396,15 @@ TEST_P(portable_cpp, refuses_one_object_for_two_parameters_that_meet_in_an_expre
     const int second = hands_both_on(&all[0], &all[1]);
     return first + second + reads_then_bumps(&i, &i);
   }));
+}
+
+YOKE_CODE(constexpr int hidden_by_a_parameter = 100;)
+YOKE_DEF(with_defaults, (int i, int a = 1 << 2, int b = 8 >> 1, int c = 2 - -1, int d = sizeof(unsigned int)) { return i * a + b * c - d; });
+
+TEST_P(portable_cpp, takes_parameters_with_attributes_or_default_arguments) {
+  expect_as_on_the_host(YOKE_FN(([[maybe_unused]] int hidden_by_a_parameter) { return 2 * hidden_by_a_parameter; }));
+  expect_as_on_the_host(YOKE_FN((int i __attribute__((unused))) { return 2 * i; }));
+  expect_as_on_the_host(YOKE_FN((int i) { return with_defaults(i); }));
 }
 
 TEST_P(portable_cpp, swaps_two_buffers_in_a_loop) {
