@@ -36,12 +36,13 @@ TEST(pass_policy, tries_a_worse_way_again_for_a_hundredth_of_the_time) {
       << "the move counts too";
 }
 
+double seconds_on_the_bus(device, direction, double bytes) { return bytes / 2e10; }
+
 // A pass of 60 ms on the cores, whose data is due to move, and takes 50 ms to. Beside them, the GPU did that
 // share of it in that time, and next to nothing in 0.5 ms.
 pass_advice advice_after_parts_of(double share, double seconds) {
   constexpr double bytes = 1e9;
-  pass_advisor advisor(std::make_shared<job_costs>(),
-                       [](device, direction, double copied) { return copied / 2e10; });
+  pass_advisor advisor(std::make_shared<job_costs>(), seconds_on_the_bus);
   const pass_facts facts{.size = bytes,
                          .threads = 16,
                          .seconds_on_one_core = 16 * 0.06,
@@ -63,6 +64,20 @@ TEST(pass_advisor, keeps_a_pass_from_a_gpu_that_was_slow_but_leaves_the_regret_o
   const pass_advice advice = advice_after_parts_of(0.01, 30e-3);
   EXPECT_EQ(advice.side, 0);
   EXPECT_EQ(advice.payment, 0);
+}
+
+TEST(pass_advisor, holds_data_on_a_gpu_against_sharing_that_was_never_tried) {
+  constexpr double bytes = 1e9;
+  pass_advisor advisor(std::make_shared<job_costs>(), seconds_on_the_bus);
+  const pass_advice advice = advisor.advise({.size = bytes,
+                                             .threads = 16,
+                                             .seconds_on_one_core = 16 * 0.06,
+                                             .memory = "resident",
+                                             .read_bytes = bytes,
+                                             .sides = {{host_device(), bytes, bytes}, {seq_device()}},
+                                             .speed_up = 6});
+  EXPECT_EQ(advice.side, 1);
+  EXPECT_LT(advice.payment, 0) << "or any pass that is a little quicker on the cores would fetch the data";
 }
 
 TEST(pass_policy, hopes_for_the_best_until_a_size_is_measured) {

@@ -183,7 +183,8 @@ pass_advice pass_advisor::advise(const pass_facts& facts) {
 
   way_choice choice = choose_way(ways);
   // A guess at a GPU takes away none of the regret that other passes have earned.
-  if (choice.rival != 0 && curve_of(facts, choice.rival).at(facts.size).samples == 0)
+  const bool is_rival_a_gpu = choice.rival != 0 && choice.rival < facts.sides.size();
+  if (is_rival_a_gpu && curve_of(facts, choice.rival).at(facts.size).samples == 0)
     choice.payment = std::max(choice.payment, 0.0);
   cost_curve::timing& own = curve_of(facts, choice.chosen).at(facts.size);
   if (choice.is_trial) own.samples = 0;
