@@ -10,6 +10,7 @@
 #include <optional>
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <yoke/core/testing.hpp>
@@ -71,10 +72,17 @@ double resident_bytes() {
   return pages * static_cast<double>(getpagesize());
 }
 
-bool soak(double seconds, std::uint64_t seed, const std::string& gpu) {
+// The C library keeps freed memory in an arena for each thread, so a small leak shows only in this.
+double allocated_bytes() {
+  const auto heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+bool soak(double seconds, std::uint64_t seed, const std::string& gpu, bool is_on_the_host) {
   std::mt19937_64 random(seed);
   std::map<std::string, std::uint64_t> outcomes;
   memory_marks host;
+  memory_marks heap;
   memory_marks on_device;
   const auto began = std::chrono::steady_clock::now();
   const auto third_at_hand = [&] {
@@ -86,16 +94,19 @@ bool soak(double seconds, std::uint64_t seed, const std::string& gpu) {
     play_round(random, gpu, outcomes);
     const activity now = counters();
     require(now.buffers_taken == now.buffers_returned, "every buffer is given back");
+    const auto pooled = static_cast<double>(now.bytes_reserved - now.bytes_released);
     host.note(third, resident_bytes());
-    on_device.note(third, static_cast<double>(now.bytes_reserved - now.bytes_released));
+    heap.note(third, allocated_bytes() - (is_on_the_host ? pooled : 0));
+    on_device.note(third, pooled);
   }
   require(counters().kernels_launched != 0, "the GPU took part");
 
   fmt::print("{} launches on {}, and every result right:\n", counters().kernels_launched, gpu);
   for (const auto& [outcome, count] : outcomes) fmt::print("{:>8}  {}\n", count, outcome);
-  fmt::print("Most MiB in each third of the time: {:.1f} on the host, and {:.2f} on the device\n",
-             fmt::join(host.most, ", "), fmt::join(on_device.most, ", "));
-  if (seconds >= seconds_to_judge_memory) return host.is_flat() && on_device.is_flat();
+  fmt::print(
+      "Most MiB in each third of the time: {:.1f} resident, {:.1f} on the heap, and {:.2f} on the device\n",
+      fmt::join(host.most, ", "), fmt::join(heap.most, ", "), fmt::join(on_device.most, ", "));
+  if (seconds >= seconds_to_judge_memory) return host.is_flat() && heap.is_flat() && on_device.is_flat();
   fmt::print("That is too short a time to judge memory.\n");
   return true;
 }
@@ -113,7 +124,7 @@ int main(int count, char** words) try {
   std::optional<yoke::testing::pretend_gpu> pretence;
   if (gpu == all.end()) pretence.emplace(yoke::testing::pretend_gpu::startup());
   return yoke::soak::soak(count > 1 ? std::stod(words[1]) : 1800, count > 2 ? std::stoull(words[2]) : 1,
-                          (pretence ? all.back() : *gpu).name())
+                          (pretence ? all.back() : *gpu).name(), pretence.has_value())
              ? 0
              : 1;
 } catch (const std::exception& failure) {
