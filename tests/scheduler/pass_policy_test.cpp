@@ -36,7 +36,7 @@ TEST(pass_policy, tries_a_worse_way_again_for_a_hundredth_of_the_time) {
       << "the move counts too";
 }
 
-double seconds_on_the_bus(device, direction, double bytes) { return bytes / 2e10; }
+double seconds_on_the_bus(device /*gpu*/, direction /*way*/, double bytes) { return bytes / 2e10; }
 
 // A pass of 60 ms on the cores, whose data is due to move, and takes 50 ms to. Beside them, the GPU did that
 // share of it in that time, and next to nothing in 0.5 ms.
