@@ -402,8 +402,8 @@ YOKE_CODE(constexpr int hidden_by_a_parameter = 100;)
 YOKE_DEF(with_defaults, (int i, int a = 1 << 2, int b = 8 >> 1, int c = 2 - -1, int d = sizeof(unsigned int)) { return i * a + b * c - d; });
 
 TEST_P(portable_cpp, takes_parameters_with_attributes_or_default_arguments) {
-  expect_as_on_the_host(YOKE_FN(([[maybe_unused]] int hidden_by_a_parameter) { return 2 * hidden_by_a_parameter; }));
-  expect_as_on_the_host(YOKE_FN((int i __attribute__((unused))) { return 2 * i; }));
+  expect_as_on_the_host(YOKE_FN(([[maybe_unused]] int hidden_by_a_parameter) { return 2 * hidden_by_a_parameter; }), false);
+  expect_as_on_the_host(YOKE_FN((int i __attribute__((unused))) { return 2 * i; }), false);
   expect_as_on_the_host(YOKE_FN((int i) { return with_defaults(i); }));
 }
 
