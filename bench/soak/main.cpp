@@ -20,7 +20,7 @@
 namespace yoke::soak {
 namespace {
 
-constexpr double seconds_to_judge_memory = 120;
+constexpr double seconds_to_judge_memory = 360;  // a third of which must all but fill the pools
 constexpr double most_growth = 1.1;
 
 using player = std::string (*)(std::mt19937_64&);
