@@ -126,7 +126,8 @@ TEST(command, shows_progress_on_a_terminal_and_ends_with_130_on_ctrl_c) {
 TEST(command, under_auto_looks_for_no_gpu_on_a_short_job_and_uses_it_on_a_long_one) {
   YOKE_NEEDS_POCL();
   const words job = demo_season({"--runs", "2e5", "--threads", "1"});
-  EXPECT_THAT(command(job, {"YOKE_PRETEND_GPU=3600000", "YOKE_LOG=debug"}).err,
+  // A start of 100 hours, since one stall in the first season is multiplied by all that are left.
+  EXPECT_THAT(command(job, {"YOKE_PRETEND_GPU=360000000", "YOKE_LOG=debug"}).err,
               Not(HasSubstr("looking for GPUs")));
   EXPECT_THAT(command(job, {"YOKE_PRETEND_GPU=1", "YOKE_LOG=debug"}).err, HasSubstr("looking for GPUs"));
 
